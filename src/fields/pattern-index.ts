@@ -1,6 +1,6 @@
 import { PairMap } from "../text/pair-map.js";
 import type { TraitTable } from "../text/traits.js";
-import { type Pattern, placedTests } from "./pattern.js";
+import type { PlacedTest } from "./pattern.js";
 
 /**
  * Finds which of many patterns match a position. The patterns' tests form a trie. Each node knows which cells of the
@@ -21,38 +21,41 @@ export class PatternIndex {
   /** From a probe and the trait in its cell to the next node. */
   readonly #children = new PairMap();
 
-  /** The table must know the patterns' traits: see `TraitTable.forTests`. */
-  constructor(patterns: readonly Pattern[], table: TraitTable) {
-    const probesAt: Map<number, number>[] = [new Map()];
-    let probeCount = 0;
-    patterns.forEach((pattern, index) => {
-      const steps = placedTests(pattern).map((test) => ({
-        distance: table.distance(test.name, test.offset),
-        trait: table.trait(test),
-      }));
-      if (steps.some((step) => step.trait === 0)) return;
+  /** Each pattern is given as its `placedTests`. The table must know their traits: see `TraitTable.forTests`. */
+  constructor(patterns: readonly (readonly PlacedTest[])[], table: TraitTable) {
+    // A probe is numbered by its node and distance.
+    const probes = new PairMap();
+    const probesAt: [distance: number, probe: number][][] = [];
+    patterns.forEach((tests, index) => {
+      if (tests.some((test) => table.trait(test) === 0)) return;
       let node = 0;
-      for (const { distance, trait } of steps) {
-        const probes = probesAt[node]!;
-        if (!probes.has(distance)) probes.set(distance, probeCount++);
-        node = this.#children.intern(probes.get(distance)!, trait);
-        probesAt[node] ??= new Map();
+      for (const test of tests) {
+        const distance = table.distance(test.name, test.offset);
+        const known = probes.size;
+        const probe = probes.intern(node, distance);
+        probesAt[node] ??= [];
+        if (probe > known) probesAt[node]!.push([distance, probe]);
+        node = this.#children.intern(probe, table.trait(test));
         this.patternsAt[node] ??= [];
       }
       this.patternsAt[node]!.push(index);
     });
-    this.#firstProbe = new Int32Array(probesAt.length + 1);
-    this.#distances = new Int32Array(probeCount);
-    this.#probes = new Int32Array(probeCount);
-    let next = 0;
-    probesAt.forEach((probes, node) => {
-      for (const [distance, probe] of probes) {
+    this.#firstProbe = new Int32Array(this.patternsAt.length + 1);
+    this.#distances = new Int32Array(probes.size);
+    this.#probes = new Int32Array(probes.size);
+    for (let node = 0, next = 0; node < this.patternsAt.length; node++) {
+      for (const [distance, probe] of probesAt[node] ?? []) {
         this.#distances[next] = distance;
         this.#probes[next++] = probe;
       }
       this.#firstProbe[node + 1] = next;
-    });
-    this.matched = new Int32Array(probesAt.length);
+    }
+    this.matched = new Int32Array(this.patternsAt.length);
+  }
+
+  /** How far from a position's row each cell is that any pattern looks at. */
+  get distances(): Int32Array {
+    return Int32Array.from(new Set(this.#distances));
   }
 
   /** Puts the nodes that match at a row of the table into `matched`, and returns how many there are. */

@@ -1,20 +1,27 @@
 import type { TraitTable } from "../text/traits.js";
-import { ROLES } from "./model.js";
-import type { Pattern } from "./pattern.js";
+import type { PlacedTest } from "./pattern.js";
 import { PatternIndex } from "./pattern-index.js";
 
 /** What one pattern adds to which of a position's scores. */
 export interface SlotWeights {
-  readonly pattern: Pattern;
+  readonly tests: readonly PlacedTest[];
   readonly slots: number[];
   readonly weights: number[];
 }
 
-/** Adds the scores of `ANY_FIELD`, which follow the fields' own, to every field. */
-export function addSharedScores(scores: Float32Array, at: number, fieldCount: number): void {
-  for (let role = 0, slot = at; role < ROLES.length; role++) {
-    const shared = scores[at + ROLES.length * fieldCount + role]!;
-    for (let field = 0; field < fieldCount; field++) scores[slot++]! += shared;
+/**
+ * Turns the sums of a position's weights into its scores. Those of `ANY_FIELD`, which follow the fields' own, are added
+ * to every field. And a value that starts has its first token inside, so the inside score is added to the start.
+ */
+export function completeScores(scores: Float32Array, at: number, fieldCount: number): void {
+  const sharedStart = scores[at + 3 * fieldCount]!;
+  const sharedInside = scores[at + 3 * fieldCount + 1]!;
+  const sharedEnd = scores[at + 3 * fieldCount + 2]!;
+  for (let start = at; start < at + fieldCount; start++) {
+    const inside = scores[start + fieldCount]! + sharedInside;
+    scores[start]! += sharedStart + inside;
+    scores[start + fieldCount] = inside;
+    scores[start + 2 * fieldCount]! += sharedEnd;
   }
 }
 
@@ -28,7 +35,7 @@ export class PatternSum {
 
   constructor(patterns: readonly SlotWeights[], table: TraitTable) {
     this.#index = new PatternIndex(
-      patterns.map(({ pattern }) => pattern),
+      patterns.map(({ tests }) => tests),
       table,
     );
     const slots: number[] = [];
@@ -43,6 +50,11 @@ export class PatternSum {
     });
     this.#slots = new Int32Array(slots);
     this.#weights = new Float32Array(weights);
+  }
+
+  /** How far from a position's row each cell is that the patterns look at. */
+  get distances(): Int32Array {
+    return this.#index.distances;
   }
 
   /** Adds to the scores that start at `at` the weights of the patterns that match at a row of the trait table. */

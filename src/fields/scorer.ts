@@ -1,114 +1,108 @@
-import type { Knowledge } from "../text/classes/token-class.js";
+import type { Knowledge, TokenTest } from "../text/classes/token-class.js";
+import { PairMap } from "../text/pair-map.js";
 import type { Tokens } from "../text/tokens.js";
 import { TraitTable } from "../text/traits.js";
 import { EDGE_WORD, type Vocabulary } from "../text/vocabulary.js";
-import { SumByCells, SumByWord } from "./cached-sum.js";
-import { ANY_FIELD, type ModelBase, ROLES, type WeightedPattern } from "./model.js";
-import { type Pattern, type PlacedTest, placedTests } from "./pattern.js";
+import { BLOCK, CachedSum, RowPool } from "./cached-sum.js";
+import { type ModelBase, ROLES } from "./model.js";
+import { placedTests } from "./pattern.js";
+import { BASES, type Basis, basisOf, weightsByPattern } from "./pattern-groups.js";
 import { PatternIndex } from "./pattern-index.js";
-import { addSharedScores, PatternSum, type SlotWeights } from "./pattern-sum.js";
-
-/** Gathers the weights of patterns that are one object, as the same pattern for several fields and roles is. */
-function weightsByPattern({ patterns, fields }: ModelBase): Map<Pattern, SlotWeights> {
-  const numbers = new Map(fields.map((field, number) => [field, number]));
-  const slotOf = ({ role, label }: WeightedPattern): number =>
-    label === ANY_FIELD
-      ? ROLES.length * fields.length + ROLES.indexOf(role)
-      : ROLES.indexOf(role) * fields.length + numbers.get(label)!;
-  const gathered = new Map<Pattern, SlotWeights>();
-  for (const weighted of patterns) {
-    const { pattern, weight } = weighted;
-    if (!gathered.has(pattern)) gathered.set(pattern, { pattern, slots: [], weights: [] });
-    const { slots, weights } = gathered.get(pattern)!;
-    slots.push(slotOf(weighted));
-    weights.push(weight);
-  }
-  return gathered;
-}
-
-/** What a pattern's sum depends on, which decides how it is remembered. */
-type Basis = "word before" | "word after" | "shapes" | "places" | "context";
-
-/** Shapes and gaps further from the position than this would make too many combinations to remember. */
-const NEAR = 2;
-
-function basisOf(tests: readonly PlacedTest[], table: TraitTable): Basis {
-  if (tests.every(({ name, offset }) => offset === 0 && table.isOfWord(name))) return "word after";
-  if (tests.every(({ name, offset }) => offset === -1 && table.isOfWord(name))) return "word before";
-  if (tests.some(({ offset }) => offset < -NEAR || offset >= NEAR)) return "context";
-  if (tests.every(({ name }) => name === "shape" || name.startsWith("gap-"))) return "shapes";
-  return tests.every(({ name }) => name === "shape" || table.isOfPlace(name)) ? "places" : "context";
-}
+import type { SlotWeights } from "./pattern-sum.js";
 
 /**
- * Sums the weights of a model's patterns at each position of a text. Most of the weights belong to patterns that look
- * only at one word, or at shapes, or at places in the document. Their sums are remembered, and the rest are matched.
+ * Sums the weights of a model's patterns at each position of a text. The patterns are sorted by what they look at, and
+ * each group's sum is remembered, so that a position's scores are the sum of a few rows that are mostly known.
+ *
+ * Scores lie at `role * fields + field`. Those for the start include the first token's inside score.
  */
 export class Scorer {
   readonly table: TraitTable;
   readonly #model: ModelBase;
-  readonly #wordBefore: SumByWord;
-  readonly #wordAfter: SumByWord;
-  readonly #shapes: SumByCells;
-  readonly #places: SumByCells;
-  readonly #context: PatternSum;
+  readonly #pool: RowPool;
+  readonly #sums: Readonly<Record<Basis, CachedSum>>;
+  /** The pairs of words that patterns name, by their traits. */
+  readonly #pairs = new PairMap();
+  /** For the block's tokens, from two before its first: the number of the pair that each starts, or 0. */
+  readonly #pairAt = new Int32Array(BLOCK + 2);
+  readonly #names = new Int32Array(BLOCK);
+  /** The first position of the block whose rows the pool holds. */
+  #block = -1;
+  readonly #wordColumn: number;
   /** The columns that are read from the table's rows, and not once for each word. */
   readonly #columnsInUse: readonly number[];
+  readonly #everySlot: Int32Array;
   readonly #scores: Float32Array;
   #vocabulary: Vocabulary | undefined;
   #index: PatternIndex | undefined;
   #isTableWhole = false;
+  readonly #rowOfPosition = (n: number): number => this.table.row(this.#block + n);
+  readonly #rowOfWordAfter = (_: number, word: number): number => word * this.table.columns.length;
+  readonly #rowOfWordBefore = (_: number, word: number): number => (word + 1) * this.table.columns.length;
 
   constructor(model: ModelBase, knowledge?: Knowledge) {
-    const all = [...weightsByPattern(model).values()];
-    const tests = all.map(({ pattern }) => placedTests(pattern));
-    const table = TraitTable.forTests(tests.flat(), { ...model, knowledge });
-    const bases = tests.map((own) => basisOf(own, table));
-    const based = (basis: Basis): SlotWeights[] => all.filter((_, n) => bases[n] === basis);
-    const width = ROLES.length * (model.fields.length + 1);
-    const names = new Set(
-      tests.filter((_, n) => !bases[n]!.startsWith("word")).flatMap((own) => own.map(({ name }) => name)),
-    );
+    const all = weightsByPattern(model);
+    const word: TokenTest = { name: "word", value: "" };
+    const table = TraitTable.forTests([word, ...all.flatMap(({ tests }) => tests)], { ...model, knowledge });
+    const groups = new Map(BASES.map((basis): [Basis, SlotWeights[]] => [basis, []]));
+    const names = new Set([word.name]);
+    for (const each of all) {
+      const { tests } = each;
+      const basis = basisOf(tests, table);
+      groups.get(basis)!.push(each);
+      if (!basis.startsWith("word")) for (const { name } of tests) names.add(name);
+      if (basis.startsWith("pair") && tests.length === 2)
+        this.#pairs.intern(table.trait(tests[0]!), table.trait(tests[1]!));
+    }
     this.table = table;
     this.#model = model;
-    this.#wordBefore = new SumByWord(based("word before"), table, width, -1);
-    this.#wordAfter = new SumByWord(based("word after"), table, width, 0);
-    this.#shapes = new SumByCells(based("shapes"), table, width);
-    this.#places = new SumByCells(based("places"), table, width);
-    this.#context = new PatternSum(based("context"), table);
+    this.#pool = new RowPool(BASES.length, ROLES.length * (model.fields.length + 1));
+    const sums = Array.from(groups, ([basis, group], n) => [basis, new CachedSum(group, table, this.#pool, n)]);
+    this.#sums = Object.fromEntries(sums);
+    this.#wordColumn = table.columns.indexOf(word.name);
     this.#columnsInUse = table.wordColumns.filter((column) => names.has(table.columns[column]!));
-    this.#scores = new Float32Array(width);
+    this.#scores = new Float32Array(ROLES.length * model.fields.length);
+    this.#everySlot = Int32Array.from(this.#scores.keys());
   }
 
   read(text: string): Tokens {
     const { tokens } = this.table.read(text, this.#columnsInUse);
     this.#isTableWhole = false;
-    if (tokens.vocabulary !== this.#vocabulary) for (const sum of [this.#wordBefore, this.#wordAfter]) sum.forget();
-    this.#vocabulary = tokens.vocabulary;
+    if (tokens.vocabulary !== this.#vocabulary) {
+      this.#sums.wordBefore.forgetNames();
+      this.#sums.wordAfter.forgetNames();
+      this.#vocabulary = tokens.vocabulary;
+    }
+    this.#block = -1;
     return tokens;
   }
 
-  /** The scores just before token `position`, at `role * fields + field`. They hold until the next call. */
+  /** All the scores just before token `position`. They hold until the next call. */
   scoreAt(position: number): Float32Array {
-    const { cells, tokens } = this.table;
-    const row = this.table.row(position);
-    const before = this.#wordBefore.at(position > 0 ? tokens.words[position - 1]! : EDGE_WORD);
-    const after = this.#wordAfter.at(position < tokens.count ? tokens.words[position]! : EDGE_WORD);
-    const shapes = this.#shapes.at(cells, row);
-    const places = this.#places.at(cells, row);
-    const byBefore = this.#wordBefore.scores;
-    const byAfter = this.#wordAfter.scores;
-    const byShapes = this.#shapes.scores;
-    const byPlaces = this.#places.scores;
+    return this.someScoresAt(position, this.#everySlot, this.#everySlot.length);
+  }
+
+  /** Works out only the first `count` of these slots. The others keep what they held. */
+  someScoresAt(position: number, slots: Int32Array, count: number): Float32Array {
+    const inBlock = position & (BLOCK - 1);
+    if (position - inBlock !== this.#block) this.#lookUp(position - inBlock);
+    const { rows, scores: pool } = this.#pool;
     const scores = this.#scores;
-    const shared = scores.length - ROLES.length;
-    for (let slot = 0; slot < shared; slot++) {
-      scores[slot] =
-        byBefore[before + slot]! + byAfter[after + slot]! + byShapes[shapes + slot]! + byPlaces[places + slot]!;
+    // One for each of the BASES, written out since this is the innermost loop.
+    const at = 8 * inBlock;
+    const a = rows[at]!;
+    const b = rows[at + 1]!;
+    const c = rows[at + 2]!;
+    const d = rows[at + 3]!;
+    const e = rows[at + 4]!;
+    const f = rows[at + 5]!;
+    const g = rows[at + 6]!;
+    const h = rows[at + 7]!;
+    for (let k = 0; k < count; k++) {
+      const n = slots[k]!;
+      const half = pool[a + n]! + pool[b + n]! + pool[c + n]! + pool[d + n]!;
+      scores[n] = pool[e + n]! + pool[f + n]! + pool[g + n]! + pool[h + n]! + half;
     }
-    scores[shared] = scores[shared + 1] = scores[shared + 2] = 0;
-    this.#context.addTo(scores, 0, cells, row);
-    addSharedScores(scores, 0, this.#model.fields.length);
     return scores;
   }
 
@@ -122,9 +116,58 @@ export class Scorer {
   /** The indices, among the model's patterns, of those that `scoreAt` sums. */
   patternsAt(position: number): number[] {
     this.#index ??= new PatternIndex(
-      this.#model.patterns.map(({ pattern }) => pattern),
+      this.#model.patterns.map(({ pattern }) => placedTests(pattern)),
       this.table,
     );
     return this.#index.patternsMatching(this.wholeTable(), position);
+  }
+
+  #lookUp(block: number): void {
+    const { cells, wordCells, columns, tokens } = this.table;
+    const sums = this.#sums;
+    const names = this.#names;
+    const count = Math.min(BLOCK, tokens.count + 1 - block);
+    const row = this.table.row(block);
+    const width = columns.length;
+    this.#block = block;
+    sums.wordBefore.lookUpNamed(this.#wordsFrom(block - 1, count), wordCells, this.#rowOfWordBefore, count);
+    sums.wordAfter.lookUpNamed(this.#wordsFrom(block, count), wordCells, this.#rowOfWordAfter, count);
+
+    // Where two words are no known pair, the further one alone decides, and its trait is a number that no pair has.
+    const pairAt = this.#findPairs(count + 2);
+    const word = row + this.#wordColumn;
+    for (let n = 0; n < count; n++) names[n] = pairAt[n]! || cells[word + (n - 2) * width]!;
+    sums.pairBefore.lookUpNamed(names, cells, this.#rowOfPosition, count);
+    for (let n = 0; n < count; n++) names[n] = pairAt[n + 1]!;
+    sums.pairAround.lookUpNamed(names, cells, this.#rowOfPosition, count);
+    for (let n = 0; n < count; n++) names[n] = pairAt[n + 2]! || cells[word + (n + 1) * width]!;
+    sums.pairAfter.lookUpNamed(names, cells, this.#rowOfPosition, count);
+
+    sums.shapes.lookUp(cells, row, width, count);
+    sums.places.lookUp(cells, row, width, count);
+    sums.rest.lookUp(cells, row, width, count);
+  }
+
+  #wordsFrom(first: number, count: number): Int32Array {
+    const { words, count: end } = this.table.tokens;
+    const names = this.#names;
+    for (let n = 0, token = first; n < count; n++, token++)
+      names[n] = token >= 0 && token < end ? words[token]! : EDGE_WORD;
+    return names;
+  }
+
+  #findPairs(count: number): Int32Array {
+    const { cells, columns, tests } = this.table;
+    const pairAt = this.#pairAt;
+    const pairs = this.#pairs;
+    let cell = this.table.row(this.#block - 2) + this.#wordColumn;
+    for (let n = 0, first = cells[cell]!; n < count; n++) {
+      cell += columns.length;
+      const second = cells[cell]!;
+      const pair = first === 0 || second === 0 ? 0 : pairs.get(first, second);
+      pairAt[n] = pair === 0 ? 0 : tests.length + pair;
+      first = second;
+    }
+    return pairAt;
   }
 }

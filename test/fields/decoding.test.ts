@@ -34,7 +34,8 @@ function byEnumeration({ tokenCount, priors, scores }) {
       for (let first = from; first < tokenCount; first++) {
         for (let after = first + 1; after <= Math.min(tokenCount, first + longest); after++) {
           let own = scores[first * WIDTH + field] + scores[after * WIDTH + 2 * FIELDS + field];
-          for (let token = first; token < after; token++) own += scores[token * WIDTH + FIELDS + field];
+          // The score for a start includes its first token's.
+          for (let token = first + 1; token < after; token++) own += scores[token * WIDTH + FIELDS + field];
           own += lengths[Math.min(after - first, lengths.length) - 1] + (first === from ? rightAfter : apart)[previous];
           extend(after, field, score + own, [
             ...parts,

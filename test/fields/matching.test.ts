@@ -4,6 +4,8 @@ import { ANY_FIELD, ROLES } from "../../src/fields/model.js";
 import { parsePattern, printPattern } from "../../src/fields/pattern.js";
 import { Scorer } from "../../src/fields/scorer.js";
 import { TOKEN_CLASSES } from "../../src/text/classes/index.js";
+import { seededRandom } from "../../src/text/random.js";
+import { sum } from "../../src/text/sums.js";
 import { wordsOf } from "../../src/text/tokens.js";
 import { fold } from "../../src/text/vocabulary.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -68,8 +70,9 @@ test("the scorer sums exactly the patterns that trying each one finds, over many
           matching
             .filter((p) => p.role === role && [field, ANY_FIELD].includes(p.label))
             .reduce((sum, p) => sum + p.weight, 0);
-        expect([...scorer.scoreAt(position).subarray(0, 6)]).toEqual(
-          ROLES.flatMap((role) => [sumFor(role, "a"), sumFor(role, "b")]),
+        const scoreFor = (role, field) => sumFor(role, field) + (role === "start" ? sumFor("inside", field) : 0);
+        expect([...scorer.scoreAt(position)]).toEqual(
+          ROLES.flatMap((role) => [scoreFor(role, "a"), scoreFor(role, "b")]),
         );
         expect(new Set(scorer.patternsAt(position).map((index) => patterns[index]))).toEqual(new Set(matching));
       }
@@ -83,4 +86,25 @@ test("the scorer sums exactly the patterns that trying each one finds, over many
     ),
     fuzzing(),
   );
+});
+
+test("remembered sums stay right over a long text that fills every cache many times", () => {
+  // So many fields leave room for few rows.
+  const fields = Array.from({ length: 2000 }, (_, n) => `f${n}`);
+  const random = seededRandom(1);
+  const word = () => "abcdefghijklmnopqrstuvwxyz"[Math.floor(26 * random())].repeat(1 + Math.floor(12 * random()));
+  const kinds = ["[W][]", "[][W]", "[W <*>][]", "[][<*> W]", "[W W][]", "[W][W]", "[][W W]", "[W][<*> W]"];
+  kinds.push("[<line-head:W>][<head-above:W>]", "[<shape:x>][<gap-before:line>]", "[][<line-length:2>&<fifth:2>]");
+  const patterns = Array.from({ length: 6000 }, (_, n) => ({
+    label: "f0",
+    role: "end",
+    weight: 1 + (n % 7),
+    pattern: parsePattern(kinds[n % kinds.length].replaceAll("W", word)),
+  }));
+  const scorer = new Scorer({ fields, patterns, wordLists: [], wordGroups: [] });
+  const { count } = scorer.read(Array.from({ length: 3000 }, () => word() + (random() < 0.3 ? "\n" : " ")).join(""));
+  const slot = Int32Array.of(2 * fields.length);
+  const positions = Array.from({ length: count + 1 }, (_, position) => position);
+  const found = positions.map((position) => scorer.someScoresAt(position, slot, 1)[slot[0]]);
+  expect(found).toEqual(positions.map((at) => sum(scorer.patternsAt(at).map((index) => patterns[index].weight))));
 });

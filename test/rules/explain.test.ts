@@ -36,7 +36,8 @@ test.each(["weighted", "tplex"])("%s explanations agree with the answer and with
   expect(explanations).toMatchObject(extractor.extract(fresh));
   const [{ text, scores, for: speaking, against }] = explanations;
   expect(text).toBe("Teal 4");
-  expect(scores.start).toBeCloseTo(extractor.finder.scorer.scoreAt(2)[0], 3);
+  const at = extractor.finder.scorer.scoreAt(2);
+  expect(scores.start).toBeCloseTo(at[0] - at[extractor.fields.length], 3);
   const total = [...speaking, ...against].reduce((sum, { contribution }) => sum + contribution, 0);
   expect(total).toBeCloseTo(scores.start + scores.inside + scores.end);
   expect(explain(extractor, fresh, { value: "Teal" })).toMatchObject([

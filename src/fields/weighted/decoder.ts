@@ -1,8 +1,10 @@
 import type { Beam, FieldPrior } from "../model.js";
+import type { Scorer } from "../scorer.js";
 import { CountWeigher } from "./counts.js";
 import { applyEchoes } from "./echoes.js";
-import { Lattice, type OrderListener } from "./lattice.js";
+import { Lattice } from "./lattice.js";
 import { Segments } from "./segments.js";
+import type { OrderListener } from "./trail.js";
 
 /** Segments less likely than this are not worth listing. */
 const LEAST_PROBABILITY = 1e-3;
@@ -16,8 +18,9 @@ export class Decoder {
 
   constructor(priors: readonly FieldPrior[], beam: Beam, onOrder?: OrderListener) {
     this.#priors = priors;
-    this.#lattices = [...new Set(priors.map(({ layer }) => layer))].map((layer) => new Lattice(priors, layer, beam));
-    for (const lattice of this.#lattices) lattice.onOrder = onOrder;
+    this.#lattices = [...new Set(priors.map(({ layer }) => layer))].map(
+      (layer) => new Lattice(priors, layer, beam, onOrder),
+    );
     this.counts = new CountWeigher(priors);
   }
 
@@ -26,27 +29,31 @@ export class Decoder {
     for (const lattice of this.#lattices) lattice.readPriors();
   }
 
-  begin(tokenCount: number): void {
-    for (const lattice of this.#lattices) lattice.begin(tokenCount);
-  }
-
-  /** Passes one token, with the scores of the position before it. */
-  step(scores: Float32Array, at: number): void {
-    for (let layer = 0; layer < this.#lattices.length; layer++) this.#lattices[layer]!.step(scores, at);
-  }
-
-  /** Takes the scores after the last token. The segments hold until the next document. */
-  finish(scores: Float32Array, at: number): Segments {
+  /** For scores that lie position after position. The segments hold until the next document. */
+  decode(scores: Float32Array, tokenCount: number, width: number): Segments {
     this.#segments.count = 0;
-    for (const lattice of this.#lattices) lattice.finish(scores, at, this.#segments, LEAST_PROBABILITY);
+    for (const lattice of this.#lattices) {
+      lattice.begin(tokenCount);
+      for (let position = 0; position < tokenCount; position++) lattice.step(scores, position * width);
+      lattice.finish(scores, tokenCount * width, this.#segments, LEAST_PROBABILITY);
+    }
     return this.#segments;
   }
 
-  /** All the steps, for scores that lie position after position. */
-  decode(scores: Float32Array, tokenCount: number, width: number): Segments {
-    this.begin(tokenCount);
-    for (let position = 0; position < tokenCount; position++) this.step(scores, position * width);
-    return this.finish(scores, tokenCount * width);
+  /** The same for the text that a scorer has read. It is asked only for the scores that are needed. */
+  follow(scorer: Scorer, tokenCount: number): Segments {
+    const lattices = this.#lattices;
+    this.#segments.count = 0;
+    for (const lattice of lattices) lattice.begin(tokenCount);
+    for (let position = 0; position <= tokenCount; position++) {
+      for (let layer = 0; layer < lattices.length; layer++) {
+        const lattice = lattices[layer]!;
+        const scores = scorer.someScoresAt(position, lattice.slots, lattice.slotCount);
+        if (position < tokenCount) lattice.step(scores, 0);
+        else lattice.finish(scores, 0, this.#segments, LEAST_PROBABILITY);
+      }
+    }
+    return this.#segments;
   }
 
   /** Adds what only the whole document shows: repeated words, and the number of values. */

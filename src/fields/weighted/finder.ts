@@ -58,10 +58,7 @@ export class WeightedFinder implements Finder {
   #segments(text: string, isWhole: boolean): Segments {
     const { scorer } = this;
     const decoder = this.#decoder;
-    const { count } = scorer.read(text);
-    decoder.begin(count);
-    for (let position = 0; position < count; position++) decoder.step(scorer.scoreAt(position), 0);
-    const segments = decoder.finish(scorer.scoreAt(count), 0);
+    const segments = decoder.follow(scorer, scorer.read(text).count);
     return isWhole ? decoder.review(segments, this.#wordAt) : segments;
   }
 

@@ -2,6 +2,7 @@ import type { Document } from "../../../text/document.js";
 import { InputError } from "../../../text/input-error.js";
 import { seededRandom, shuffled } from "../../../text/random.js";
 import type { WeightedPattern } from "../../model.js";
+import { placedTests } from "../../pattern.js";
 import { PatternIndex } from "../../pattern-index.js";
 import { SIDES, type Side, type TplexModel } from "../../tplex/model.js";
 import type { Groundwork } from "../groundwork.js";
@@ -87,7 +88,7 @@ function rounded(score: number): number {
 
 function matchAll(corpus: Corpus, detectors: readonly Detector[], onStep: () => void): Relation {
   const index = new PatternIndex(
-    detectors.map(({ pattern }) => pattern),
+    detectors.map(({ pattern }) => placedTests(pattern)),
     corpus.table,
   );
   const matches = new Relation();

@@ -1,6 +1,6 @@
 import { withRoom } from "../../../text/buffers.js";
 import { ROLES } from "../../model.js";
-import { addSharedScores } from "../../pattern-sum.js";
+import { completeScores } from "../../pattern-sum.js";
 import type { Course } from "./course.js";
 import type { Draw } from "./draw.js";
 import type { FeatureSpace } from "./features.js";
@@ -86,7 +86,7 @@ export class Weights {
         }
       }
       for (let slot = 0; slot < width; slot++) scores[at + slot] = scores[at + slot]! / share + bias[slot]!;
-      addSharedScores(scores, at, this.#fieldCount);
+      completeScores(scores, at, this.#fieldCount);
     }
     return scores;
   }

@@ -1,0 +1,198 @@
+import { withRoom } from "../../text/buffers.js";
+import type { FieldOrder } from "./field-order.js";
+import type { Segments } from "./segments.js";
+
+/** Told of each step from one field to the next, with its probability. `from` is `fields.length` at the start. */
+export type OrderListener = (from: number, to: number, touching: boolean, probability: number) => void;
+
+/** An opening less likely than this hands nothing back. */
+const NEGLIGIBLE = 1e-4;
+export const NO_OPENING = -1;
+
+/** Items of an opening in `#openings`: a start of a value that has ended at least once. */
+const MEMBER = 0;
+const FIRST = 1;
+/** The opening before it with the same first token. */
+const SIBLING = 2;
+const OPENING = 3;
+
+/**
+ * What the forward pass of a `Lattice` leaves behind, and the way back through it.
+ *
+ * State g holds the mass of the readings so far that have no value open and whose last value is of member g, and
+ * state `size + 1 + g` those of them whose last value ends right here. Going back takes the derivative of the log of
+ * the total mass with respect to each step, which times the step's mass is its probability.
+ */
+export class Trail {
+  onOrder: OrderListener | undefined;
+
+  readonly #order: FieldOrder;
+  /** A row of the states' masses for each change to them. The present one starts at `#present`. */
+  #masses = new Float64Array(0);
+  #present = 0;
+  readonly #slope: Float64Array;
+
+  /** For each position: its row of masses, what they were multiplied by on reaching it, and its last opening. */
+  #massesAt = new Int32Array(0);
+  #rescaled = new Float64Array(0);
+  #lastOpening = new Int32Array(0);
+
+  #openings = new Int32Array(0);
+  /** The mass that enters each opening, in the scale of its position and of its field's best order. */
+  #entries = new Float64Array(0);
+  #probabilities = new Float64Array(0);
+  #openingCount = 0;
+
+  /** For each closing: its opening, its position, and its mass in the scale of that position. */
+  #opened = new Int32Array(0);
+  #afters = new Int32Array(0);
+  #shares = new Float64Array(0);
+  #closingCount = 0;
+
+  constructor(order: FieldOrder) {
+    this.#order = order;
+    this.#slope = new Float64Array(order.states);
+    this.#masses = new Float64Array(order.states);
+  }
+
+  begin(tokenCount: number): void {
+    const masses = this.#masses;
+    const { states } = this.#order;
+    for (let state = 0; state < states; state++) masses[state] = 0;
+    masses[states - 1] = 1;
+    this.#present = this.#openingCount = this.#closingCount = 0;
+    if (tokenCount < this.#rescaled.length) return;
+    this.#rescaled = withRoom(this.#rescaled, tokenCount + 1);
+    this.#massesAt = withRoom(this.#massesAt, tokenCount + 1);
+    this.#lastOpening = withRoom(this.#lastOpening, tokenCount + 1);
+  }
+
+  /** Reaches a position with the masses as they are. */
+  stay(position: number): void {
+    this.#massesAt[position] = this.#present;
+    this.#rescaled[position] = 1;
+    this.#lastOpening[position] = NO_OPENING;
+  }
+
+  /** Reaches a position by passing a token as outside any value. Multiplies the masses by `factor`, and gives their sum. */
+  pass(position: number, factor: number): number {
+    const { states } = this.#order;
+    const half = states >> 1;
+    const from = this.#present;
+    const to = from + states;
+    if (to + states > this.#masses.length) this.#masses = withRoom(this.#masses, to + states);
+    const masses = this.#masses;
+    let sum = 0;
+    for (let state = 0; state < half; state++) {
+      sum += masses[to + state] = (masses[from + state]! + masses[from + half + state]!) * factor;
+      masses[to + half + state] = 0;
+    }
+    this.#massesAt[position] = this.#present = to;
+    this.#rescaled[position] = factor;
+    this.#lastOpening[position] = NO_OPENING;
+    return sum;
+  }
+
+  /** Most open values never end, so one is noted, and the mass that enters it summed, only when it does. */
+  open(member: number, first: number): number {
+    const opening = this.#openingCount++;
+    if (opening === this.#entries.length) this.#growOpenings();
+    const { states, weights } = this.#order;
+    const masses = this.#masses;
+    const from = this.#massesAt[first]!;
+    let entry = 0;
+    for (let state = 0, at = member * states; state < states; state += 2) {
+      entry += masses[from + state]! * weights[at + state]! + masses[from + state + 1]! * weights[at + state + 1]!;
+    }
+    this.#entries[opening] = entry;
+    this.#probabilities[opening] = 0;
+    this.#openings[opening * OPENING + MEMBER] = member;
+    this.#openings[opening * OPENING + FIRST] = first;
+    this.#openings[opening * OPENING + SIBLING] = this.#lastOpening[first]!;
+    this.#lastOpening[first] = opening;
+    return opening;
+  }
+
+  /** Ends a value at the position just passed to. `factor` is exp of its score in that scale. Gives its mass. */
+  close(opening: number, position: number, factor: number): number {
+    const closing = this.#closingCount++;
+    if (closing === this.#shares.length) this.#growClosings();
+    const share = this.#entries[opening]! * factor;
+    this.#opened[closing] = opening;
+    this.#afters[closing] = position;
+    this.#shares[closing] = share;
+    this.#masses[this.#present + (this.#order.states >> 1) + this.#openings[opening * OPENING + MEMBER]!]! += share;
+    return share;
+  }
+
+  /** Multiplies all that was noted for the position just passed to. */
+  rescale(position: number, factor: number): void {
+    const masses = this.#masses;
+    for (let at = this.#present, last = at + this.#order.states; at < last; at++) masses[at]! *= factor;
+    for (let closing = this.#closingCount - 1; closing >= 0 && this.#afters[closing] === position; closing--)
+      this.#shares[closing]! *= factor;
+    this.#rescaled[position]! *= factor;
+  }
+
+  /** Goes back from the last position, and adds each value of at least the `least` probability to `found`. */
+  retrace(end: number, found: Segments, least: number): void {
+    const { states, fields } = this.#order;
+    const half = states >> 1;
+    const slope = this.#slope;
+    const openings = this.#openings;
+    const probabilities = this.#probabilities;
+    let total = 0;
+    for (let state = 0; state < states; state++) total += this.#masses[this.#present + state]!;
+    for (let state = 0; state < states; state++) slope[state] = 1 / total;
+    let closing = this.#closingCount - 1;
+    for (let position = end; closing >= 0 || (position >= 0 && this.onOrder); position--) {
+      let isChanged = false;
+      let opening = this.#lastOpening[position]!;
+      for (; opening !== NO_OPENING; opening = openings[opening * OPENING + SIBLING]!) {
+        if (probabilities[opening]! < NEGLIGIBLE) continue;
+        this.#stepBack(opening, position);
+        isChanged = true;
+      }
+      for (; closing >= 0 && this.#afters[closing] === position; closing--) {
+        const opened = this.#opened[closing]!;
+        const member = openings[opened * OPENING + MEMBER]!;
+        const probability = this.#shares[closing]! * slope[half + member]!;
+        probabilities[opened]! += probability;
+        if (probability >= least)
+          found.add(fields[member]!, openings[opened * OPENING + FIRST]!, position, probability);
+      }
+      const factor = this.#rescaled[position]!;
+      if (!isChanged && factor === 1) continue;
+      for (let state = 0; state < half; state++) slope[half + state] = slope[state]! *= factor;
+    }
+  }
+
+  /** Hands an opening's probability back to the states that lead into it. */
+  #stepBack(opening: number, position: number): void {
+    const order = this.#order;
+    const { states, weights } = order;
+    const member = this.#openings[opening * OPENING + MEMBER]!;
+    const perMass = this.#probabilities[opening]! / this.#entries[opening]!;
+    const slope = this.#slope;
+    const at = member * states;
+    for (let state = 0; state < states; state++) slope[state]! += perMass * weights[at + state]!;
+    if (!this.onOrder) return;
+    for (let state = 0, from = this.#massesAt[position]!; state < states; state++) {
+      const probability = perMass * weights[at + state]! * this.#masses[from + state]!;
+      if (probability > NEGLIGIBLE)
+        this.onOrder(order.fieldOf(state), order.fields[member]!, 2 * state >= states, probability);
+    }
+  }
+
+  #growOpenings(): void {
+    this.#entries = withRoom(this.#entries, this.#openingCount);
+    this.#probabilities = withRoom(this.#probabilities, this.#entries.length);
+    this.#openings = withRoom(this.#openings, OPENING * this.#entries.length);
+  }
+
+  #growClosings(): void {
+    this.#shares = withRoom(this.#shares, this.#closingCount);
+    this.#opened = withRoom(this.#opened, this.#shares.length);
+    this.#afters = withRoom(this.#afters, this.#shares.length);
+  }
+}
