@@ -1,13 +1,12 @@
 import { withRoom } from "../text/buffers.js";
 import type { TraitTable } from "../text/traits.js";
+import { CellKeys } from "./cell-keys.js";
 import { completeScores, PatternSum, type SlotWeights } from "./pattern-sum.js";
 
 /** Each cache holds about this many scores. */
 const CACHE_SIZE = 1 << 20;
 /** Rows are looked up for this many positions at a time, in tight loops. */
 export const BLOCK = 128;
-/** More cells than this hardly ever recur together. */
-const MOST_CELLS = 40;
 
 /** The scores of several caches in one array, so that a position's scores are a sum of rows of it. */
 export class RowPool {
@@ -34,11 +33,10 @@ export class CachedSum {
   readonly #sum: PatternSum;
   readonly #pool: RowPool;
   readonly #firstRow: number;
-  /** How far each cell is from the position's row. */
-  readonly #distances: Int32Array;
+  readonly #cellKeys: CellKeys;
   /** Open addressing, with a slot's entry plus 1. */
   readonly #slots: Int32Array;
-  /** The cells of each entry. */
+  /** The key of each entry. */
   readonly #keys: Int32Array;
   #entries = 0;
   #byName = new Int32Array(0);
@@ -49,20 +47,25 @@ export class CachedSum {
     this.#column = column;
     // Nothing starts at 0, which can thus mean "not known".
     this.#firstRow = (1 + column * pool.rowsEach) * pool.width;
-    this.#distances = this.#sum.distances;
+    this.#cellKeys = new CellKeys(
+      patterns.flatMap(({ tests }) => tests),
+      table,
+      BLOCK,
+    );
     this.#slots = new Int32Array(2 * pool.rowsEach);
-    this.#keys = new Int32Array(pool.rowsEach * Math.min(MOST_CELLS, this.#distances.length));
+    this.#keys = new Int32Array(pool.rowsEach * this.#cellKeys.size);
   }
 
   /** Fills its column of the pool's `rows` for `count` rows of a trait table, from `row` on, each `step` after the last. */
   lookUp(cells: Int32Array, row: number, step: number, count: number): void {
     // With no cell to look at, the first block's rows serve for ever.
-    const isConstant = this.#distances.length === 0;
+    const { isConstant } = this.#cellKeys;
     if (isConstant && this.#entries > 0) return;
     this.#makeRoom(count);
+    this.#cellKeys.pack(cells, row, step, count);
     const { rows, caches } = this.#pool;
     for (let n = 0; n < (isConstant ? BLOCK : count); n++)
-      rows[n * caches + this.#column] = this.#find(cells, row + n * step);
+      rows[n * caches + this.#column] = this.#find(n, cells, row + n * step);
   }
 
   /** The same, sooner, given for each row a small number which is equal only where the scores are. */
@@ -73,7 +76,7 @@ export class CachedSum {
     for (let n = 0; n < count; n++) {
       const name = names[n]!;
       if (name >= byName.length) byName = this.#byName = withRoom(byName, name + 1);
-      if (byName[name] === 0) byName[name] = this.#find(cells, rowOf(n, name));
+      if (byName[name] === 0) byName[name] = this.#findOne(cells, rowOf(n, name));
       rows[n * caches + this.#column] = byName[name]!;
     }
   }
@@ -89,35 +92,36 @@ export class CachedSum {
     this.forgetNames();
   }
 
-  #find(cells: Int32Array, row: number): number {
-    const distances = this.#distances;
-    const { length } = distances;
-    if (length > MOST_CELLS) return this.#fill(this.#entries++, cells, row);
+  #findOne(cells: Int32Array, row: number): number {
+    this.#cellKeys.pack(cells, row, 0, 1);
+    return this.#find(0, cells, row);
+  }
+
+  /** The scores for the nth of the keys that were just packed, which is that of `row`. */
+  #find(n: number, cells: Int32Array, row: number): number {
+    const { keys: wanted, size } = this.#cellKeys;
     const slots = this.#slots;
     const keys = this.#keys;
-    let hash = 0;
-    for (let n = 0; n < length; n++) hash = Math.imul(hash + cells[row + distances[n]!]!, 0x9e3779b1);
+    const from = n * size;
+    let hash = Math.imul(wanted[from]!, 0x9e3779b1);
+    for (let k = 1; k < size; k++) hash = Math.imul(hash + wanted[from + k]!, 0x9e3779b1);
     for (let slot = hash >>> 16; ; slot++) {
       slot &= slots.length - 1;
       const entry = slots[slot]! - 1;
-      if (entry < 0) return this.#add(slot, cells, row);
-      let differs = 0;
-      for (let n = 0, key = entry * length; n < length; n++) differs |= keys[key + n]! ^ cells[row + distances[n]!]!;
+      if (entry < 0) return this.#add(slot, n, cells, row);
+      let differs = keys[entry * size]! ^ wanted[from]!;
+      for (let k = 1; k < size; k++) differs |= keys[entry * size + k]! ^ wanted[from + k]!;
       if (differs === 0) return this.#firstRow + entry * this.#pool.width;
     }
   }
 
-  #add(slot: number, cells: Int32Array, row: number): number {
-    const distances = this.#distances;
-    const entry = this.#entries++;
-    this.#slots[slot] = entry + 1;
-    for (let n = 0; n < distances.length; n++) this.#keys[entry * distances.length + n] = cells[row + distances[n]!]!;
-    return this.#fill(entry, cells, row);
-  }
-
-  #fill(entry: number, cells: Int32Array, row: number): number {
+  #add(slot: number, n: number, cells: Int32Array, row: number): number {
+    const { keys, size } = this.#cellKeys;
     const { scores, width } = this.#pool;
+    const entry = this.#entries++;
     const at = this.#firstRow + entry * width;
+    this.#slots[slot] = entry + 1;
+    for (let k = 0; k < size; k++) this.#keys[entry * size + k] = keys[n * size + k]!;
     this.#sum.addTo(scores.fill(0, at, at + width), at, cells, row);
     completeScores(scores, at, width / 3 - 1);
     return at;

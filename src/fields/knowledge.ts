@@ -19,6 +19,6 @@ export function knowledgeFrom(loadWeights: LoadWeights): Knowledge {
       const wordClass = english.similarWords.classOf(word, level);
       return wordClass < 0 ? undefined : english.similarWords.nameOf(level, wordClass);
     },
-    englishNames: () => (text) => english.names(text),
+    englishNames: () => (text) => english.properNames(text),
   };
 }

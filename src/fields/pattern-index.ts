@@ -53,11 +53,6 @@ export class PatternIndex {
     this.matched = new Int32Array(this.patternsAt.length);
   }
 
-  /** How far from a position's row each cell is that any pattern looks at. */
-  get distances(): Int32Array {
-    return Int32Array.from(new Set(this.#distances));
-  }
-
   /** Puts the nodes that match at a row of the table into `matched`, and returns how many there are. */
   match(cells: Int32Array, row: number): number {
     const { matched } = this;

@@ -52,11 +52,6 @@ export class PatternSum {
     this.#weights = new Float32Array(weights);
   }
 
-  /** How far from a position's row each cell is that the patterns look at. */
-  get distances(): Int32Array {
-    return this.#index.distances;
-  }
-
   /** Adds to the scores that start at `at` the weights of the patterns that match at a row of the trait table. */
   addTo(scores: Float32Array, at: number, cells: Int32Array, row: number): void {
     const { matched } = this.#index;

@@ -22,7 +22,9 @@ export interface Place<Mark> {
   readonly summary: Summary;
 }
 
-function withCollections(_key: string, value: unknown): unknown {
+function withCollections(key: string, value: unknown): unknown {
+  // A model's patterns are plain data, and so many that it pays to write them without calling this for each part.
+  if (key === "patterns") return JSON.stringify(value);
   return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 

@@ -32,8 +32,8 @@ export class TraitTable {
   readonly #isOpen: boolean;
   /** The columns that need more than the token's own word. */
   readonly #otherColumns: number[] = [];
-  /** For each column of a place class, the trait of each of its values. */
-  readonly #placeTraits: readonly number[][];
+  /** For each column of a place class, the trait of each mark, from -1 up. */
+  readonly #placeTraits: readonly Int32Array[];
   #edges = new Int32Array(0);
   #knownWords = 0;
   #marks = new Int32Array(0);
@@ -53,7 +53,8 @@ export class TraitTable {
     for (const { name, value } of known ?? []) this.#number(columns.indexOf(name), value, true);
     this.#placeTraits = this.#classes.map((tokenClass, column) => {
       ("of" in tokenClass && !tokenClass.locate ? this.wordColumns : this.#otherColumns).push(column);
-      return "values" in tokenClass ? tokenClass.values.map((value) => this.#number(column, value)) : [];
+      const values = "values" in tokenClass ? tokenClass.values : [];
+      return Int32Array.of(0, ...values.map((value) => this.#number(column, value)));
     });
   }
 
@@ -134,6 +135,7 @@ export class TraitTable {
 
   #fill(column: number): void {
     const { tokens, cells } = this;
+    const { count, words } = tokens;
     const tokenClass = this.#classes[column]!;
     const width = this.columns.length;
     const marks = this.#marks;
@@ -141,15 +143,13 @@ export class TraitTable {
     if ("mark" in tokenClass) {
       const traits = this.#placeTraits[column]!;
       tokenClass.mark(tokens, marks);
-      for (let token = 0; token < tokens.count; token++, cell += width) {
-        cells[cell] = marks[token]! < 0 ? 0 : traits[marks[token]!]!;
-      }
+      for (let token = 0; token < count; token++, cell += width) cells[cell] = traits[marks[token]! + 1]!;
       return;
     }
     const wordCells = this.wordCells;
     tokenClass.locate!(tokens, marks);
-    for (let token = 0; token < tokens.count; token++, cell += width) {
-      const word = marks[token]! < 0 ? EDGE_WORD : tokens.words[marks[token]!]!;
+    for (let token = 0; token < count; token++, cell += width) {
+      const word = marks[token]! < 0 ? EDGE_WORD : words[marks[token]!]!;
       if (wordCells[word * width + column]! < 0) wordCells[word * width + column] = this.#traitOfWord(column, word);
       cells[cell] = wordCells[word * width + column]!;
     }

@@ -100,13 +100,13 @@ test.each(["out.csv", "out.xlsx", "out.jsonl"])(
       { id: "b", text: "=2" },
     ];
     const stopped = await openResults(layout);
-    await stopped.write(format([a], [[]]));
+    await stopped.write(format([a], () => []));
     const resumeFrom = await stopped.checkpoint();
-    await stopped.write(format([b], [[valueFor("=2")]]));
+    await stopped.write(format([b], () => [valueFor("=2")]));
     await stopped.abandon({ keep: true });
     expect(folder.has(name)).toBe(false);
     const resumed = await openResults(layout, { resumeFrom });
-    await resumed.write(format([b], [[valueFor("=2")]]));
+    await resumed.write(format([b], () => [valueFor("=2")]));
     await resumed.finish();
     const content = (bytes: Buffer) => (name === "out.xlsx" ? readExcelFile(bytes) : bytes.toString());
     expect(await content(readFileSync(folder.path(name)))).toEqual(

@@ -1,7 +1,7 @@
 import type { Value } from "../../text/document.js";
 import type { SourceDocument } from "../documents/source.js";
 import { textFormat } from "../tables/write.js";
-import { jsonLinesFormatter } from "./json-lines.js";
+import { jsonLinesFormatter, type ValuesOf } from "./json-lines.js";
 import type { ResultLayout } from "./layout.js";
 import { resultColumns, resultRows } from "./rows.js";
 
@@ -14,10 +14,7 @@ export interface ResultChunk {
 
 export type Result = readonly [document: SourceDocument, values: readonly Value[]];
 
-export type ResultFormatter = (
-  documents: readonly SourceDocument[],
-  values: readonly (readonly Value[])[],
-) => ResultChunk;
+export type ResultFormatter = (documents: readonly SourceDocument[], valuesOf: ValuesOf) => ResultChunk;
 
 /** Whether the output is our own JSON Lines, a line for each document, and not a table's rows as objects. */
 export function isSpanLines({ format, rows }: ResultLayout): boolean {
@@ -34,16 +31,16 @@ async function textFormatter(layout: ResultLayout): Promise<(...batch: Parameter
   const format = streamingFormat(layout);
   const eachLine =
     (line: (...result: Result) => string) =>
-    (...[documents, values]: Parameters<ResultFormatter>): string =>
-      documents.map((document, index) => line(document, values[index]!)).join("");
+    (...[documents, valuesOf]: Parameters<ResultFormatter>): string =>
+      documents.map((document, index) => line(document, valuesOf(document, index))).join("");
   if (format === undefined)
     return eachLine((document, values) => `${JSON.stringify([{ ...document, parse: undefined }, values])}\n`);
   const [plain, withProblem] = await Promise.all(
     [false, true].map((flag) => textFormat(format, resultColumns(layout, flag))),
   );
   if (format !== "jsonl") {
-    return (documents, values) =>
-      plain!.format(documents.flatMap((document, index) => resultRows(document, values[index]!, layout)));
+    return (documents, valuesOf) =>
+      plain!.format(documents.flatMap((document, index) => resultRows(document, valuesOf(document, index), layout)));
   }
   return eachLine((document, values) =>
     (document.problem ? withProblem! : plain!).format(resultRows(document, values, layout)),
@@ -54,8 +51,8 @@ async function textFormatter(layout: ResultLayout): Promise<(...batch: Parameter
 export async function resultFormatter(layout: ResultLayout): Promise<ResultFormatter> {
   const format =
     isSpanLines(layout) && streamingFormat(layout) ? jsonLinesFormatter(layout) : await textFormatter(layout);
-  return (documents, values) => {
-    const written = format(documents, values);
+  return (documents, valuesOf) => {
+    const written = format(documents, valuesOf);
     const hasProblems = documents.some(({ problem }) => problem !== undefined);
     return { bytes: typeof written === "string" ? new TextEncoder().encode(written) : written, hasProblems };
   };

@@ -27,11 +27,14 @@ function extraKeys({ columns, problem }: SourceDocument): string {
   return JSON.stringify({ columns: columns && Object.fromEntries(columns), problem }).slice(1);
 }
 
+/** Asked once for each document, just before it is written, so that its values are garbage while that costs least. */
+export type ValuesOf = (document: SourceDocument, index: number) => readonly Value[];
+
 /** Writes a line of JSON for each document. This is the hot path of a large run, so it builds no strings or objects. */
 export function jsonLinesFormatter(
   { single, types, withText }: ResultLayout,
   normalise?: Normalise,
-): (documents: readonly SourceDocument[], values: readonly (readonly Value[])[]) => Uint8Array {
+): (documents: readonly SourceDocument[], valuesOf: ValuesOf) => Uint8Array {
   const out = new ByteWriter();
   const labels = new Map<string, Buffer>();
   const typed = new Set(types.map(([field]) => field));
@@ -60,13 +63,14 @@ export function jsonLinesFormatter(
     out.bytes(SPAN_CLOSING);
   }
 
-  return (documents, values) => {
+  return (documents, valuesOf) => {
     documents.forEach((document, index) => {
+      const values = valuesOf(document, index);
       out.bytes(OPENING);
       out.quoted(document.id);
       if (withText) out.text(`,"text":${JSON.stringify(document.text)}`);
       out.bytes(SPANS);
-      if (values[index]!.length > 0) writeSpans(document, keepSingle(values[index]!, single));
+      if (values.length > 0) writeSpans(document, keepSingle(values, single));
       if (document.columns || document.problem !== undefined) out.text(`],${extraKeys(document)}\n`);
       else out.bytes(CLOSING);
     });

@@ -72,7 +72,7 @@ async function writeAll(results: Results, layout: ResultLayout, hasProblems: boo
         await output.write(
           lines(
             group.map(([document]) => document),
-            group.map(([, values]) => values),
+            (_, index) => group[index]![1],
           ),
         );
       }
@@ -115,7 +115,8 @@ export async function resultBytes(
   const hasProblems = documents.some(({ problem }) => problem !== undefined);
   const normalise = await settleTypes(() => results, layout);
   if (layout.format === "xlsx") return workbookOf(() => results, layout, hasProblems, normalise);
-  if (isSpanLines(layout)) return Buffer.from(jsonLinesFormatter(layout, normalise)(documents, values));
+  if (isSpanLines(layout))
+    return Buffer.from(jsonLinesFormatter(layout, normalise)(documents, (_, index) => values[index]!));
   const columns = resultColumns(layout, hasProblems);
   const rows = results.flatMap((result) => fullRows(result, layout, columns.length, normalise));
   return tableBytes(columns, rows, layout.format === "table" ? "csv" : layout.format);

@@ -22,25 +22,6 @@ export const COUNTS = {
   usualWords: "usual words",
 } as const;
 
-function countFields(
-  documents: readonly SourceDocument[],
-  found: readonly (readonly Value[])[],
-  fields: readonly string[],
-): Map<string, number> {
-  const tallies = new Map(fields.map((field) => [field, { documents: 0, last: -1 }]));
-  let withNothing = 0;
-  found.forEach((values, index) => {
-    if (values.length === 0 && !documents[index]!.unreadable) withNothing++;
-    for (const { label } of values) {
-      const tally = tallies.get(label)!;
-      if (tally.last !== index) tally.documents++;
-      tally.last = index;
-    }
-  });
-  const counts = new Map(Array.from(tallies, ([field, tally]) => [COUNTS.withField(field), tally.documents]));
-  return counts.set(COUNTS.withNothing, withNothing);
-}
-
 export async function prepare(setup: ExtractSetup): Promise<(documents: SourceDocument[]) => Outcome<ResultChunk>> {
   const { model, rules, minConfidence, layout } = setup;
   const extractor = new Extractor(model, { rules, minConfidence, knowledge: shippedKnowledge });
@@ -52,12 +33,24 @@ export async function prepare(setup: ExtractSetup): Promise<(documents: SourceDo
       ? (document: SourceDocument): Value[] => extractor.extract(document)
       : (document: SourceDocument): Value[] => extractor.extract(document).filter(({ label }) => wanted.has(label));
   return (documents: SourceDocument[]) => {
-    const found = documents.map(valuesOf);
-    const counts = countFields(documents, found, layout.fields);
+    const tallies = new Map(layout.fields.map((field) => [field, { documents: 0, last: -1 }]));
+    let withNothing = 0;
+    const chunk = format(documents, (document, index) => {
+      const values = valuesOf(document);
+      if (values.length === 0 && !document.unreadable) withNothing++;
+      for (const { label } of values) {
+        const tally = tallies.get(label)!;
+        if (tally.last !== index) tally.documents++;
+        tally.last = index;
+      }
+      return values;
+    });
+    const counts = new Map(Array.from(tallies, ([field, tally]) => [COUNTS.withField(field), tally.documents]));
+    counts.set(COUNTS.withNothing, withNothing);
     if (usualWords.size > 0) {
       const { words, usual } = tallyWords(documents, usualWords);
       counts.set(COUNTS.words, words).set(COUNTS.usualWords, usual);
     }
-    return { chunk: format(documents, found), counts };
+    return { chunk, counts };
   };
 }

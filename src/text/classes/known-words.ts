@@ -7,6 +7,7 @@ import {
   type ClassTable,
   type Knowledge,
   type PlaceClass,
+  type WordGroup,
   type WordList,
   YES,
 } from "./token-class.js";
@@ -47,15 +48,36 @@ export const USAGE_CLASSES: readonly { readonly name: string; readonly size: num
   8, 12, 16, 24, 32, 48, 64, 96,
 ].map((size) => ({ name: `used-like-${size}`, size }));
 
-function usageClass(name: string, size: number): ClassDefinition {
+/** A word's value in each of the `USAGE_CLASSES`. They are asked one after another, so the last answer is kept. */
+type Usage = (word: string) => readonly (string | undefined)[] | undefined;
+const usages = new WeakMap<readonly WordGroup[], Usage>();
+
+function usageOf(groups: readonly WordGroup[]): Usage {
+  const byWord = new Map<string, string[]>();
+  for (const { name, value, words } of groups) {
+    const index = USAGE_CLASSES.findIndex((each) => each.name === name);
+    for (const word of index < 0 ? [] : words) {
+      if (!byWord.has(word)) byWord.set(word, new Array(USAGE_CLASSES.length));
+      byWord.get(word)![index] = value;
+    }
+  }
+  let lastWord: string | undefined;
+  let last: string[] | undefined;
+  return (word) => {
+    if (word !== lastWord) last = byWord.get(word);
+    lastWord = word;
+    return last;
+  };
+}
+
+function usageClass(index: number, size: number): ClassDefinition {
   return {
     about: `used in the model's documents as this word is, of ${size} groups`,
     values: "any",
     create: ({ wordGroups = [] }) => {
-      const values = new Map<string, string>();
-      for (const group of wordGroups)
-        if (group.name === name) for (const word of group.words) values.set(word, group.value);
-      return { of: (_, folded) => values.get(folded) };
+      if (!usages.has(wordGroups)) usages.set(wordGroups, usageOf(wordGroups));
+      const usage = usages.get(wordGroups)!;
+      return { of: (_, folded) => usage(folded)?.[index] };
     },
   };
 }
@@ -82,5 +104,5 @@ export const KNOWN_WORD_CLASSES: ClassTable = {
   "loosely-like": similarWords("in a broad class of English words like this one", 1),
   like: similarWords("in a class of English words like this one", 2),
   "closely-like": similarWords("in a narrow class of English words like this one", 3),
-  ...Object.fromEntries(USAGE_CLASSES.map(({ name, size }) => [name, usageClass(name, size)])),
+  ...Object.fromEntries(USAGE_CLASSES.map(({ name, size }, index) => [name, usageClass(index, size)])),
 };

@@ -1,47 +1,73 @@
 import { withRoom } from "../buffers.js";
-import { SYMBOL } from "../tokens.js";
+import { SYMBOL, type Tokens } from "../tokens.js";
 import { doubling } from "./layout.js";
-import type { ClassDefinition, ClassTable } from "./token-class.js";
+import type { ClassDefinition, ClassTable, PlaceClass } from "./token-class.js";
 
-/** Gives a token's mark from the first token that has its word, and whether any other has it too. */
-type Rule = (token: number, first: number, isRepeated: boolean) => number;
+/** Where else one text has each token's word. */
+class Mentions {
+  /** For each token, the first that has its word. */
+  firsts = new Int32Array(0);
+  /** For each of those first tokens, how many have its word. */
+  counts = new Int32Array(0);
+  #text: string | undefined;
+  /** For each word of the text, its first token. Other items are left from earlier texts. */
+  #firstOfWord = new Int32Array(0);
+  #words = new Int32Array(0);
 
-function byMentions(about: string, values: readonly string[], rule: Rule): ClassDefinition {
-  return {
-    about,
-    values,
-    create: () => {
-      /** For each word, its first token in this text plus 1, negated once it is repeated. All 0 between texts. */
-      let firsts = new Int32Array(0);
-      return {
-        values,
-        mark: ({ count, words, kinds, vocabulary }, marks) => {
-          firsts = withRoom(firsts, vocabulary.words.length);
-          for (let token = 0; token < count; token++) {
-            const word = vocabulary.folded(words[token]!);
-            firsts[word] = firsts[word] === 0 ? token + 1 : -Math.abs(firsts[word]!);
-            marks[token] = word;
-          }
-          for (let token = count - 1; token >= 0; token--) {
-            const word = marks[token]!;
-            const first = Math.abs(firsts[word]!) - 1;
-            marks[token] = kinds[token] === SYMBOL ? -1 : rule(token, first, firsts[word]! < 0);
-            if (first === token) firsts[word] = 0;
-          }
-        },
-      };
-    },
+  read({ text, count, words, vocabulary }: Tokens): this {
+    if (text === this.#text) return this;
+    this.#text = text;
+    this.firsts = withRoom(this.firsts, count);
+    this.counts = withRoom(this.counts, count);
+    this.#words = withRoom(this.#words, count);
+    this.#firstOfWord = withRoom(this.#firstOfWord, vocabulary.words.length);
+    const { firsts, counts } = this;
+    const [folded, firstOfWord] = [this.#words, this.#firstOfWord];
+    for (let token = count - 1; token >= 0; token--) {
+      folded[token] = vocabulary.folded(words[token]!);
+      firstOfWord[folded[token]!] = token;
+      counts[token] = 0;
+    }
+    for (let token = 0; token < count; token++) {
+      firsts[token] = firstOfWord[folded[token]!]!;
+      counts[firsts[token]!]!++;
+    }
+    return this;
+  }
+}
+
+/** The classes share one for each reader's tokens. */
+const mentions = new WeakMap<Tokens, Mentions>();
+
+function byMentions(
+  about: string,
+  values: readonly string[],
+  markAll: (found: Mentions, marks: Int32Array, count: number) => void,
+): ClassDefinition {
+  const mark: PlaceClass["mark"] = (tokens, marks) => {
+    if (!mentions.has(tokens)) mentions.set(tokens, new Mentions());
+    const { count, kinds } = tokens;
+    markAll(mentions.get(tokens)!.read(tokens), marks, count);
+    // Without a branch, which would often be mispredicted: all bits set is -1.
+    for (let token = 0; token < count; token++) marks[token]! |= -Number(kinds[token] === SYMBOL);
   };
+  return { about, values, create: () => ({ values, mark }) };
 }
 
 const PLACES = ["1", "2", "3-4", "5-8", "9-16", "17-32", "33-64", "65+"];
 
 /** The classes that follow from where else the document has the same word, in any letter case. */
 export const MENTION_CLASSES: ClassTable = {
-  mention: byMentions("which mention of its word it is", ["only", "first", "later"], (token, first, isRepeated) =>
-    isRepeated ? (first === token ? 1 : 2) : 0,
+  mention: byMentions(
+    "which mention of its word it is",
+    ["only", "first", "later"],
+    ({ firsts, counts }, marks, count) => {
+      for (let token = 0; token < count; token++)
+        marks[token] = Number(counts[firsts[token]!]! > 1) + Number(firsts[token] !== token);
+    },
   ),
-  "first-seen": byMentions("at which token the document first has its word", PLACES, (_, first) =>
-    Math.min(doubling(first + 1), PLACES.length - 1),
-  ),
+  "first-seen": byMentions("at which token the document first has its word", PLACES, ({ firsts }, marks, count) => {
+    for (let token = 0; token < count; token++)
+      marks[token] = Math.min(doubling(firsts[token]! + 1), PLACES.length - 1);
+  }),
 };
