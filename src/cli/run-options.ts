@@ -12,7 +12,7 @@ export function queueOption(description: string): Option {
 
 /** By default V8 lets garbage reach several times what is in use, so that a long run's memory would seem to grow. */
 async function collectGarbageSooner(): Promise<void> {
-  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=25");
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
 }
 
 /** For the commands that stream documents into an output. */

@@ -77,10 +77,9 @@ export class Extractor {
   /** The document's values, in reading order. `onOverruled` is told of each that was found and then removed. */
   extract(document: Document, onOverruled?: OverrulingListener): Value[] {
     const { text } = document;
-    let values: Value[] = [];
-    for (const { start, end, label, confidence } of this.finder?.find(text) ?? []) {
-      values.push({ start, end, label, text: text.slice(start, end), confidence });
-    }
+    let values = (this.finder?.find(text) ?? []).map(
+      ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
+    );
     if (this.matcher) values = applyRules(text, values, this.matcher.matches(text), this.#scope, onOverruled);
     const example = this.exampleFor(document);
     if (example) values = applyTags(example, values, this.#scope, onOverruled);
