@@ -115,6 +115,7 @@ async function tagTen(sitting: Sitting): Promise<void> {
       await sitting.until(`document.querySelector("${shown}")`);
     });
   }
+  await sitting.time("from there to its whole curves", () => sitting.until("!document.querySelector('.busy')"));
 }
 
 async function scrollLongTable(sitting: Sitting): Promise<void> {

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { MessageChannel } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { packageFile } from "../package-file.js";
 import { InputError } from "../text/input-error.js";
@@ -6,6 +7,8 @@ import type * as jobs from "./worker/jobs.js";
 import type { Order, Outcome, ThreadData } from "./worker/thread.js";
 
 export type Jobs = typeof jobs;
+export type JobInput<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0];
+export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>;
 
 /** A thread for slow work, so that the server always answers. It starts with its first job. */
 export class Background {
@@ -22,19 +25,25 @@ export class Background {
   /** Gives undefined if the job was stopped. */
   async run<Name extends keyof Jobs>(
     name: Name,
-    input: Parameters<Jobs[Name]>[0],
-  ): Promise<Awaited<ReturnType<Jobs[Name]>> | undefined> {
+    input: JobInput<Name>,
+    onInterim: (result: JobResult<Name>) => void = () => {},
+  ): Promise<JobResult<Name> | undefined> {
     this.#pool ??= new Piscina({
       filename: packageFile("dist/page-worker.js"),
       minThreads: 1,
       maxThreads: 1,
       workerData: { documents: this.#documents(), round: this.#round } satisfies ThreadData,
     });
-    const outcome = this.#pool.run({ name, input, round: Atomics.load(this.#round, 0) });
+    const { port1: interims, port2: port } = new MessageChannel();
+    interims.on("message", onInterim);
+    const outcome = this.#pool.run(
+      { name, input, round: Atomics.load(this.#round, 0), port },
+      { transferList: [port] },
+    );
     this.#last = outcome;
-    const { result, refusal } = await outcome;
+    const { result, refusal } = await outcome.finally(() => interims.close());
     if (refusal) throw new InputError(refusal.code, refusal.fault);
-    return result as Awaited<ReturnType<Jobs[Name]>> | undefined;
+    return result as JobResult<Name> | undefined;
   }
 
   /** Resolves after the jobs given so far have ended, and their callers have been told. */

@@ -1,16 +1,14 @@
-import type { Background, Jobs } from "./background.js";
-
-type Result<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>;
+import type { Background, JobInput, JobResult, Jobs } from "./background.js";
 
 /** The result of a slow job that one view needs: worked out only when asked for, and again when its input changes. */
 export class Report<Name extends keyof Jobs> {
-  /** The last one finished, which may be for an older input. */
-  result: Result<Name> | undefined;
+  /** While it is busy, this is an interim one or that for an older input. */
+  result: JobResult<Name> | undefined;
   problem: string | undefined;
   isBusy = false;
   /** Rises whenever one of the above changes. */
   version = 0;
-  #input: Parameters<Jobs[Name]>[0] | undefined;
+  #input: JobInput<Name> | undefined;
   #work: Promise<void> | undefined;
 
   constructor(
@@ -20,7 +18,7 @@ export class Report<Name extends keyof Jobs> {
   ) {}
 
   /** Resolves when the result is there or a newer input has taken over, and never rejects. */
-  async update(input: Parameters<Jobs[Name]>[0]): Promise<void> {
+  async update(input: JobInput<Name>): Promise<void> {
     const last = new Map(Object.entries(this.#input ?? {}));
     if (Object.entries(input).some(([key, value]) => last.get(key) !== value)) this.#work = this.#run(input);
     await this.#work;
@@ -34,19 +32,21 @@ export class Report<Name extends keyof Jobs> {
     this.#set(false, this.result, undefined);
   }
 
-  async #run(input: Parameters<Jobs[Name]>[0]): Promise<void> {
+  async #run(input: JobInput<Name>): Promise<void> {
     this.#input = input;
     this.background.stop();
     this.#set(true, this.result, undefined);
     try {
-      const result = await this.background.run(this.job, input);
+      const result = await this.background.run(this.job, input, (interim) => {
+        if (input === this.#input && this.isBusy) this.#set(true, interim, undefined);
+      });
       if (input === this.#input) this.#set(false, result, undefined);
     } catch (error) {
       if (input === this.#input) this.#set(false, undefined, (error as Error).message);
     }
   }
 
-  #set(isBusy: boolean, result: Result<Name> | undefined, problem: string | undefined): void {
+  #set(isBusy: boolean, result: JobResult<Name> | undefined, problem: string | undefined): void {
     Object.assign(this, { isBusy, result, problem, version: this.version + 1 });
     this.onChange();
   }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { evaluate } from "../../src/evaluate/fields/cross-validate.js";
 import { assess } from "../../src/evaluate/fields/evaluation.js";
 import { estimate } from "../../src/evaluate/fields/interval.js";
 import { makeFolds } from "../../src/evaluate/folds.js";
@@ -62,6 +63,19 @@ test("folds keep copies together, whatever the order", () => {
   for (const { training, heldOut } of folds) {
     expect(training.filter(({ text }) => heldOut.some((other) => other.text === text))).toEqual([]);
   }
+});
+
+test("interim results grow fold by fold, then point by point, into the final one", () => {
+  const examples = ["Plum 9", "Gold 2", "Sage 3", "Teal 4"].map((room) => {
+    const text = `Room: ${room}, at noon`;
+    return { id: room, text, spans: [span(text, room, "room")] };
+  });
+  const interims = [];
+  const final = evaluate(examples, [], { quick: true, onInterim: (interim) => interims.push(interim) });
+  expect(interims.map(({ marked, curve }) => `${marked.length} by ${curve.map(({ documents }) => documents)}`)).toEqual(
+    ["1 by 3", "2 by 3", "3 by 3", "4 by 3", "4 by 2,3", "4 by 1,2,3"],
+  );
+  expect(interims.at(-1)).toEqual(final);
 });
 
 test("slips: odd edges, a forgotten repeat, and a confident disagreement", () => {

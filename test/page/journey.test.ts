@@ -124,6 +124,7 @@ test("the table is searched, filtered, sorted and corrected by keys; patterns an
 
   await showView(page, "Progress");
   await page.getByText("Found 8 of 8 values.").waitFor();
+  await page.getByText("Still estimating").waitFor({ state: "hidden" });
   expect(await page.getByRole("img", { name: /^By tagged documents: .* 100% from 3$/ }).count()).toBe(3);
   await expectAccessible(page);
 });

@@ -14,6 +14,14 @@ export interface EvaluateOptions extends LearnOptions, ExtractOptions {
   readonly folds?: number | undefined;
   /** With `false`, there is no learning curve, and so a quarter as many models to learn. */
   readonly curve?: boolean | undefined;
+  /** Given what is known so far: the scores after each fold, and then the curve after each further point. */
+  readonly onInterim?: ((evaluation: Evaluation) => void) | undefined;
+}
+
+/** The trials of models that each learned from `size` documents. */
+interface Run {
+  readonly size: number;
+  readonly trials: readonly Trial[];
 }
 
 const DEFAULT_FOLDS = 5;
@@ -40,28 +48,38 @@ export function evaluate(
   }
   const most = Math.round((tagged.length * (folds.length - 1)) / folds.length);
   const sizes = options.curve === false ? [most] : curveSizes(most);
-  // The headline score and the outlook's doubling need full models. The curve's earlier points only show its shape.
-  const isQuick = (run: number): boolean => options.quick || run < sizes.length - 2;
-  const runs = sizes.map((size, run) =>
-    folds
-      .flatMap((fold, index) => {
-        const onProgress = (done: number, total: number): void =>
-          options.onProgress?.(run * folds.length + index + (0.99 * done) / total, sizes.length * folds.length);
-        return tryFold(fold, size === most ? Infinity : size, [...documents, ...tagged], {
-          ...options,
-          fields,
-          quick: isQuick(run),
-          onProgress,
-        });
-      })
-      .sort((a, b) => compareText(a.document.id, b.document.id) || compareText(a.document.text, b.document.text)),
+  const models = sizes.length * folds.length;
+  const runs: Run[] = [];
+  for (const [halvings, size] of sizes.entries()) {
+    // The headline score and the outlook's doubling need full models. The curve's earlier points only show its shape.
+    const quick = options.quick || halvings > 1;
+    const trials: Trial[] = [];
+    runs.unshift({ size, trials });
+    for (const [index, fold] of folds.entries()) {
+      const onProgress = (done: number, total: number): void =>
+        options.onProgress?.(halvings * folds.length + index + (0.99 * done) / total, models);
+      const settings = { ...options, fields, quick, onProgress };
+      trials.push(...tryFold(fold, size === most ? Infinity : size, [...documents, ...tagged], settings));
+      // A point of the curve is comparable with the others only when it has the same documents.
+      if (halvings === 0 || index === folds.length - 1) options.onInterim?.(summarise(runs, fields, folds.length));
+    }
+  }
+  options.onProgress?.(models, models);
+  return summarise(runs, fields, folds.length);
+}
+
+/** `runs` go from the smallest size up. */
+function summarise(runs: readonly Run[], fields: readonly string[], folds: number): Evaluation {
+  const sorted = runs.map(({ trials }) =>
+    trials.toSorted(
+      (a, b) => compareText(a.document.id, b.document.id) || compareText(a.document.text, b.document.text),
+    ),
   );
-  options.onProgress?.(sizes.length * folds.length, sizes.length * folds.length);
-  const marked = runs.map((trials) => trials.map((trial) => mark(trial, fields)));
+  const marked = sorted.map((trials) => trials.map((trial) => mark(trial, fields)));
   return {
-    ...assess(runs.at(-1)!, fields),
-    folds: folds.length,
-    curve: marked.map((run, index) => ({ documents: sizes[index]!, ...scoreboard(run, fields) })),
+    ...assess(sorted.at(-1)!, fields),
+    folds,
+    curve: marked.map((run, index) => ({ documents: runs[index]!.size, ...scoreboard(run, fields) })),
     ...(marked.length > 1 && { outlook: outlookOf(marked.at(-2)!, marked.at(-1)!, fields) }),
   };
 }

@@ -20,10 +20,10 @@ export const SMALL_GAIN = 0.03;
 /** With fewer documents than this, that nothing changed may be luck. */
 const ENOUGH_DOCUMENTS = 8;
 
-/** The numbers of documents to learn from: `most`, and its halves, from the least up. */
+/** The numbers of documents to learn from: `most`, and then its halves. */
 export function curveSizes(most: number): number[] {
   const sizes = Array.from({ length: MOST_POINTS }, (_, halvings) => Math.max(1, Math.round(most / 2 ** halvings)));
-  return [...new Set(sizes)].reverse();
+  return [...new Set(sizes)];
 }
 
 export function outlookOf(fewer: readonly Marked[], more: readonly Marked[], fields: readonly string[]): Outlook {

@@ -5,7 +5,7 @@ import { action, nothing } from "./action.js";
 
 export interface Progress extends Omit<Quality, "slips"> {
   readonly slips: readonly (Passage & { readonly reason: string })[];
-  /** While true, the figures are for earlier tags. */
+  /** While true, the figures are for some of the documents, or for earlier tags. */
   readonly isBusy: boolean;
   readonly problem: string | undefined;
 }
@@ -14,10 +14,11 @@ const MOST_SLIPS = 30;
 
 function progress(_: unknown, { quality, folder, rules, collection, overlay }: Session): Progress {
   void quality.update({ examples: folder.contents.tags, rules: rules.parsed });
-  const { scores = [], notes = [], slips = [], outlook } = quality.result ?? {};
+  const { scored = 0, scores = [], notes = [], slips = [], outlook } = quality.result ?? {};
   const indexes = new Map([...overlay.tagged].map(([index, { id }]) => [id, index]));
   const shown = slips.filter(({ id }) => indexes.has(id)).slice(0, MOST_SLIPS);
   return {
+    scored,
     scores,
     notes,
     outlook,

@@ -1,4 +1,5 @@
 import { evaluate } from "../../evaluate/fields/cross-validate.js";
+import type { Evaluation } from "../../evaluate/fields/evaluation.js";
 import type { Estimate } from "../../evaluate/fields/interval.js";
 import type { Score, Scoreboard } from "../../evaluate/fields/scores.js";
 import type { Slip } from "../../evaluate/fields/slips.js";
@@ -22,25 +23,34 @@ export interface FieldQuality extends Score {
 }
 
 export interface Quality {
-  /** Of all fields together, and then of each. */
+  /** How many documents the scores rest on. */
+  readonly scored: number;
+  /** Of all fields together, if there are several, and then of each. */
   readonly scores: readonly FieldQuality[];
   readonly outlook: string | undefined;
   readonly notes: readonly string[];
   readonly slips: readonly Slip[];
 }
 
-/** It takes twenty models, so they are quick ones. */
-export function estimateQuality({ examples, rules }: QualityInput, { documents, checkWanted }: Workplace): Quality {
-  const untagged = portion(documents, QUICK_CHARACTERS);
-  const evaluation = evaluate(examples, untagged, { rules, knowledge, quick: true, onProgress: checkWanted });
+/** It takes twenty models, so they are quick ones, and the figures are sent as they come. */
+export function estimateQuality({ examples, rules }: QualityInput, workplace: Workplace): Quality {
+  const untagged = portion(workplace.documents, QUICK_CHARACTERS);
+  const onInterim = (evaluation: Evaluation): void => workplace.sendInterim(qualityFrom(evaluation));
+  const onProgress = workplace.checkWanted;
+  return qualityFrom(evaluate(examples, untagged, { rules, knowledge, quick: true, onProgress, onInterim }));
+}
+
+function qualityFrom(evaluation: Evaluation): Quality {
   const qualityOf = (field: string | undefined): FieldQuality => {
     const score = ({ overall, fields }: Scoreboard): Score =>
       (fields.find((own) => own.field === field) ?? overall).exact;
     const curve = evaluation.curve.map((point) => ({ documents: point.documents, f1: score(point).f1 }));
     return { field, ...score(evaluation), curve };
   };
+  const names = evaluation.fields.map(({ field }) => field);
   return {
-    scores: [undefined, ...evaluation.fields.map(({ field }) => field)].map(qualityOf),
+    scored: evaluation.marked.length,
+    scores: (names.length > 1 ? [undefined, ...names] : names).map(qualityOf),
     outlook: outlookSentence(evaluation),
     notes: evaluation.notes,
     slips: evaluation.slips,

@@ -1,4 +1,5 @@
 /** The entry point of a background thread: runs a job, and stops it when the server no longer wants it. */
+import type { MessagePort } from "node:worker_threads";
 import { workerData } from "piscina";
 import type { SourceDocument } from "../../formats/index.js";
 import { InputError } from "../../text/input-error.js";
@@ -14,12 +15,16 @@ export interface Workplace {
   readonly documents: readonly SourceDocument[];
   /** Throws if the result is no longer wanted. */
   readonly checkWanted: () => void;
+  /** Hands over a result to show until the job has a better one. */
+  readonly sendInterim: (result: unknown) => void;
 }
 
 export interface Order {
   readonly name: keyof typeof jobs;
   readonly input: unknown;
   readonly round: number;
+  /** For interim results. */
+  readonly port: MessagePort;
 }
 
 export interface Outcome {
@@ -30,15 +35,16 @@ export interface Outcome {
 
 class Unwanted extends Error {}
 
-export default async function work({ name, input, round }: Order): Promise<Outcome> {
+export default async function work({ name, input, round, port }: Order): Promise<Outcome> {
   const data: ThreadData = workerData;
   const checkWanted = (): void => {
     if (Atomics.load(data.round, 0) !== round) throw new Unwanted();
   };
+  const sendInterim = (result: unknown): void => port.postMessage(result);
   try {
     checkWanted();
     const job = new Map(Object.entries(jobs)).get(name)!;
-    return { result: await job(input as never, { documents: data.documents, checkWanted }) };
+    return { result: await job(input as never, { documents: data.documents, checkWanted, sendInterim }) };
   } catch (error) {
     if (error instanceof Unwanted) return {};
     if (error instanceof InputError) return { refusal: { code: error.code, fault: error.fault } };

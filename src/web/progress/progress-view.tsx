@@ -29,7 +29,11 @@ export function ProgressView(): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="progress-view" tabIndex={0} aria-label="Progress" aria-busy={answer.isBusy}>
       <div class="guide">
-        <h2>{answer.outlook ?? "Tag a few more documents to see whether more would help."}</h2>
+        <h2>
+          {answer.isBusy
+            ? `Still estimating. So far these figures rest on ${counted(answer.scored, "document")}.`
+            : (answer.outlook ?? "Tag a few more documents to see whether more would help.")}
+        </h2>
         <p>
           Each tagged document is scored by a model that has not seen it. The figure is F1: high only if few values are
           missed and few are wrong. Stop when the curves are level, or high enough for you. {answer.notes.join(" ")}
@@ -69,7 +73,7 @@ function ScoreCard({ score }: { readonly score: FieldQuality }): JSX.Element {
     <section class={field === undefined ? "card score" : `card score ${colourOf(field)}`}>
       <h3>{field === undefined ? "All fields" : <bdi class="swatch">{field}</bdi>}</h3>
       <p>
-        <strong>{percent(f1.value)}</strong>{" "}
+        <strong>{tagged + found > 0 ? percent(f1.value) : "–"}</strong>{" "}
         <span class="faint">
           likely {percent(f1.low)} to {percent(f1.high)}
         </span>
