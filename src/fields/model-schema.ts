@@ -27,10 +27,17 @@ const example = z.strictObject({
   alternatives: z.optional(z.array(spans.check(z.minLength(1)))),
 });
 
+const cut = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("case") }),
+  z.strictObject({ kind: z.enum(["prefix", "suffix"]), text: z.string() }),
+  z.strictObject({ kind: z.enum(["letters", "digits"]), at: z.int(), length: z.optional(count) }),
+]);
+
 const outline = {
   fields: words,
   tagNames: words,
   overlaps: z.array(z.tuple([z.string(), z.string()])),
+  cuts: z.optional(z.array(cut)),
 };
 
 const contents = {

@@ -1,4 +1,5 @@
 import type { WordGroup, WordList } from "../text/classes/token-class.js";
+import type { Cut } from "../text/cuts.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import type { Pattern } from "./pattern.js";
 
@@ -26,6 +27,8 @@ export interface ModelBase {
   readonly tagNames: readonly string[];
   /** The pairs of fields whose values overlap in the examples. No others may overlap. */
   readonly overlaps: readonly (readonly [string, string])[];
+  /** Where it parts runs of letters or digits into several tokens. Absent if nowhere. */
+  readonly cuts?: readonly Cut[];
   readonly patterns: readonly WeightedPattern[];
   readonly wordLists: readonly WordList[];
   readonly wordGroups: readonly WordGroup[];

@@ -1,4 +1,5 @@
 import type { FieldModel } from "../fields/field-model.js";
+import { slipWarning } from "../fields/learn/cuts.js";
 import { type LearnOptions, learn } from "../fields/learn/index.js";
 import { type ExampleOptions, readExamples } from "../formats/index.js";
 import type { TaggedDocument } from "../text/document.js";
@@ -46,5 +47,8 @@ export async function readForLearning(
  */
 export async function learnFromFiles(inputs: readonly string[], options: LearnFromFilesOptions): Promise<Learned> {
   const { examples, tagNames, sample } = await readForLearning(inputs, options);
-  return { model: learn(examples, sample.documents, { knowledge: shippedKnowledge, ...options, tagNames }), sample };
+  const model = learn(examples, sample.documents, { knowledge: shippedKnowledge, ...options, tagNames });
+  const warning = slipWarning(model);
+  if (warning) options.onWarning?.(warning);
+  return { model, sample };
 }

@@ -1,4 +1,5 @@
 import { withRoom } from "./buffers.js";
+import { type Cut, cutPlaces } from "./cuts.js";
 import type { Stretch } from "./document.js";
 import { firstIndex } from "./offsets.js";
 import { EMPTY_HASH, hashUnit, Vocabulary } from "./vocabulary.js";
@@ -42,8 +43,8 @@ function kindOf(codePoint: number): number {
 }
 
 /**
- * The tokens of one text: runs of letters, runs of digits, and every other character alone. `read` reuses the
- * arrays, so they are longer than `count` and hold only until the next text.
+ * The tokens of one text: runs of letters, runs of digits, and every other character alone. A model's cuts may
+ * part the runs further. `read` reuses the arrays, so they are longer than `count` and hold only until the next text.
  */
 export class Tokens {
   text = "";
@@ -58,7 +59,15 @@ export class Tokens {
   /** The gap before each token, as an index into `GAPS`; `gaps[count]` is the one after the last. */
   gaps = new Uint8Array(17);
 
-  constructor(public vocabulary: Vocabulary = new Vocabulary()) {}
+  vocabulary: Vocabulary = new Vocabulary();
+  readonly cuts: readonly Cut[];
+  /** Where the cuts part each word that has been met, while `#cutVocabulary` numbers the words. */
+  #cutPlaces: (readonly number[])[] = [];
+  #cutVocabulary: Vocabulary | undefined;
+
+  constructor(cuts: readonly Cut[] = []) {
+    this.cuts = cuts;
+  }
 
   read(text: string): this {
     let count = 0;
@@ -93,6 +102,7 @@ export class Tokens {
     this.gaps[count] = PARAGRAPH_GAP;
     this.text = text;
     this.count = count;
+    if (this.cuts.length > 0) this.#cut();
     return this;
   }
 
@@ -114,6 +124,35 @@ export class Tokens {
     return { start: this.starts[first]!, end: this.ends[after - 1]! };
   }
 
+  /** Parts the tokens that the cuts apply to. It works from the end, so that no token is overwritten before it has moved. */
+  #cut(): void {
+    let to = this.count;
+    for (let token = 0; token < this.count; token++) to += this.#placesIn(token).length;
+    while (to >= this.starts.length) this.#grow();
+    const { text, starts, ends, words, kinds, gaps, count } = this;
+    this.count = to;
+    gaps[to] = PARAGRAPH_GAP;
+    for (let token = count - 1; token + 1 < to; token--) {
+      const places = this.#placesIn(token);
+      const [first, last, word, kind, gap] = [starts[token]!, ends[token]!, words[token]!, kinds[token]!, gaps[token]!];
+      for (let piece = places.length; piece >= 0; piece--) {
+        to--;
+        starts[to] = first + (places[piece - 1] ?? 0);
+        ends[to] = piece === places.length ? last : first + places[piece]!;
+        words[to] = places.length === 0 ? word : this.vocabulary.numberOf(text.slice(starts[to], ends[to]));
+        kinds[to] = kind;
+        gaps[to] = piece === 0 ? gap : NO_GAP;
+      }
+    }
+  }
+
+  #placesIn(token: number): readonly number[] {
+    if (this.#cutVocabulary !== this.vocabulary) [this.#cutVocabulary, this.#cutPlaces] = [this.vocabulary, []];
+    const word = this.words[token]!;
+    this.#cutPlaces[word] ??= this.kinds[token]! <= DIGIT ? cutPlaces(this.cuts, this.word(token)) : [];
+    return this.#cutPlaces[word];
+  }
+
   #grow(): void {
     const length = 2 * this.starts.length;
     this.starts = withRoom(this.starts, length);
@@ -125,12 +164,12 @@ export class Tokens {
 }
 
 /** @example tokenise("$1,200/mo").count // 6 */
-export function tokenise(text: string): Tokens {
-  return new Tokens().read(text);
+export function tokenise(text: string, cuts?: readonly Cut[]): Tokens {
+  return new Tokens(cuts).read(text);
 }
 
 /** @example wordsOf("at 2pm") // ["at", "2", "pm"] */
-export function wordsOf(text: string): string[] {
-  const tokens = tokenise(text);
+export function wordsOf(text: string, cuts?: readonly Cut[]): string[] {
+  const tokens = tokenise(text, cuts);
   return Array.from({ length: tokens.count }, (_, token) => tokens.word(token));
 }

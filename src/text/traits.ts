@@ -16,7 +16,7 @@ const MAX_WORDS = 1 << 16;
  * the tokens stand for the document's edges. The table holds only until the next text is read.
  */
 export class TraitTable {
-  readonly tokens: Tokens = new Tokens();
+  readonly tokens: Tokens;
   /** The name of each column's class. */
   readonly columns: readonly string[];
   /** What each trait stands for. */
@@ -46,6 +46,7 @@ export class TraitTable {
 
   /** Without `known`, a table for learning: every value that it meets becomes a trait. */
   constructor(columns: readonly string[], sources: ClassSources, known?: readonly TokenTest[]) {
+    this.tokens = new Tokens(sources.cuts);
     this.columns = columns;
     this.#classes = columns.map((name) => createClass(name, sources));
     this.#traits = columns.map(() => new Map());

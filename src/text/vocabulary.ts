@@ -41,6 +41,12 @@ export class Vocabulary {
     return word;
   }
 
+  numberOf(word: string): number {
+    let hash = EMPTY_HASH;
+    for (const character of word) hash = hashUnit(hash, character.codePointAt(0)!);
+    return this.intern(word, 0, word.length, hash);
+  }
+
   /** A number that all the spellings of a word share, whatever their letter case. */
   folded(word: number): number {
     while (this.#folded.length <= word) {

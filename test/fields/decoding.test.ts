@@ -99,3 +99,16 @@ test("the weights for counts give what listing every set of values gives", () =>
   for (const n of chances.keys())
     expect(segments.probabilities[n]).toBeCloseTo(total(sets.filter((set) => set[n])) / total(sets), 6);
 });
+
+test("among many fields, only the likeliest values start at a position", () => {
+  const count = 60;
+  const flat = new Array(count + 1).fill(0);
+  const prior = { layer: 0, lengths: [0], longest: 1, after: flat, rightAfter: flat, counts: [0, 0, 0] };
+  const scores = new Float32Array(2 * 3 * count);
+  scores[57] = 3;
+  const found = new Decoder(new Array(count).fill(prior), USUAL_BEAM).decode(scores, 1, 3 * count);
+  const fields = [...found.fields.subarray(0, found.count)];
+  expect(fields).toHaveLength(24);
+  // The reading without a value, 23 of the equal fields, and the best.
+  expect(found.probabilities[fields.indexOf(57)]).toBeCloseTo(Math.exp(3) / (1 + 23 + Math.exp(3)), 4);
+});

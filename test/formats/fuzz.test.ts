@@ -148,7 +148,9 @@ test("results written byte by byte are what JSON.stringify would give", async ()
         text,
         confidence: sureness / 1000,
       }));
-      return Buffer.from(format([{ id, text: "" }], () => spans).bytes).toString() === `${JSON.stringify({ id, spans })}\n`;
+      return (
+        Buffer.from(format([{ id, text: "" }], () => spans).bytes).toString() === `${JSON.stringify({ id, spans })}\n`
+      );
     }),
     { ...fuzzing(), numRuns: 200 },
   );

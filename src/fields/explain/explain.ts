@@ -39,7 +39,7 @@ const MOST_VALUES = 2000;
 export function explain(extractor: Extractor, document: Document, question: Question = {}): Explanation[] {
   const { model, finder, knowledge } = extractor;
   const inquiry = new Inquiry(extractor, document);
-  const tokens = tokenise(document.text);
+  const tokens = tokenise(document.text, model?.cuts);
   const offsets = new Offsets(document.text);
   const sumsFor = (span: Span): Contributions =>
     model && finder ? contributions(model, finder.scorer, span.label, ...tokens.covering(span)) : new Map();
@@ -90,7 +90,7 @@ function spansInQuestion(
   const answered = new Set(found.map(keyOf));
   /** Higher for a field that came nearer. A rule that fails at one token counts as much as a fair chance does. */
   const nearness = (span: Span): [number, number] => {
-    const misses = nearestRules(extractor, tokens, span)[0]?.mismatches.length ?? Infinity;
+    const misses = nearestRules(extractor, span)[0]?.mismatches.length ?? Infinity;
     const sums = [...sumsFor(span).values()];
     return [Math.max(inquiry.probabilityOf(span), 0.1 ** misses), sums.length > 0 ? sum(sums) : -1e9];
   };
@@ -108,7 +108,7 @@ function spansInQuestion(
 function placesOf(value: string | Stretch, { id, text }: Document, tokens: Tokens): Stretch[] {
   const places: Stretch[] = [];
   if (typeof value === "string") {
-    const phrase = new Phrases([value]);
+    const phrase = new Phrases([value], tokens.cuts);
     for (let token = 0; token < tokens.count; token++) {
       const after = phrase.longestFrom(tokens, token);
       if (after > token) places.push(tokens.stretch(token, after));
@@ -125,17 +125,17 @@ function placesOf(value: string | Stretch, { id, text }: Document, tokens: Token
   });
 }
 
-function nearestRules({ matcher }: Extractor, tokens: Tokens, span: Span): NearMiss[] {
+function nearestRules({ matcher }: Extractor, span: Span): NearMiss[] {
   if (!matcher) return [];
   const rules = matcher.rules.filter(({ verdict, label }) => verdict === "always" && label === span.label);
-  return nearestRule(rules, matcher.reader, ...tokens.covering(span));
+  return nearestRule(rules, matcher.reader, ...matcher.reader.table.tokens.covering(span));
 }
 
 function nearMisses(extractor: Extractor, tokens: Tokens, span: Span): NearMiss[] {
   const { model, finder } = extractor;
   const patterns = model?.patterns.filter(({ label }) => label === span.label) ?? [];
   const learned = finder ? nearestPatterns(patterns, finder.scorer.wholeTable(), ...tokens.covering(span)) : [];
-  return [...nearestRules(extractor, tokens, span), ...learned];
+  return [...nearestRules(extractor, span), ...learned];
 }
 
 function switchedOffFinder({ model, switchedOff, knowledge }: Extractor, text: string): (span: Span) => string[] {

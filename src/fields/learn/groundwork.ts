@@ -8,6 +8,7 @@ import {
 } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { ANY_FIELD, type ModelBase } from "../model.js";
+import { learnCuts } from "./cuts.js";
 import type { LearnOptions } from "./options.js";
 
 /** The part of a model that does not depend on the learner. */
@@ -121,10 +122,12 @@ export function layGroundwork(given: readonly TaggedDocument[], options: LearnOp
   const sorted = given.toSorted(compareDocuments);
   const fields = chooseFields(sorted, options.fields);
   const examples = sorted.map((example) => restricted(example, fields));
+  const cuts = learnCuts(examples, fields);
   return {
     fields,
     tagNames: (options.tagNames ?? fields).toSorted(compareText),
     overlaps: overlapsIn(examples, fields),
+    ...(cuts.length > 0 && { cuts }),
     wordLists: options.wordLists ?? [],
     wordGroups: [],
     examples,

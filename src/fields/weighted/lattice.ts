@@ -13,6 +13,12 @@ const OPENING = 2;
 const ITEMS = 3;
 
 /**
+ * At most this many values start at one position. Early in learning every field is as likely as any other, and without
+ * this a token would cost the square of their number.
+ */
+const MOST_STARTS = 24;
+
+/**
  * The probability of every possible value of one layer's fields, in a semi-Markov model. A reading of a document is
  * a set of values that don't overlap, and its probability is proportional to exp of the sum, over its values, of
  *
@@ -192,7 +198,18 @@ export class Lattice {
       open[count * ITEMS + OPENING] = NO_OPENING;
       totals[count++] = scale + hope;
     }
+    if (count - older > MOST_STARTS) this.#thinOut(older, count);
     if (count > 0) this.#keepAbove(scale + floor, older, count);
+  }
+
+  /** Rules out all but the best of the new values. Of equal ones, the first stay. */
+  #thinOut(from: number, to: number): void {
+    const totals = this.#totals;
+    const best = totals.slice(from, to).sort().subarray(-MOST_STARTS);
+    let ties = best.lastIndexOf(best[0]!) + 1;
+    for (let n = from; n < to; n++) {
+      if (totals[n]! < best[0]! || (totals[n] === best[0] && ties-- <= 0)) totals[n] = -Infinity;
+    }
   }
 
   /** The first `older` values, which started earlier, must also keep up with the best of their own field. */

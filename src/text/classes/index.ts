@@ -26,7 +26,7 @@ export function createClass(name: string, sources: ClassSources): TokenClass {
   const definition = TOKEN_CLASSES.get(name);
   if (definition) return definition.create(sources);
   const list = sources.wordLists?.find((candidate) => LIST_PREFIX + candidate.name === name);
-  if (list) return listClass(list);
+  if (list) return listClass(list, sources);
   throw new InputError("unknown-word-list", {
     problem: `A pattern uses <${name}>, but there is no such word list.`,
     fix: "Add the list, or correct its name.",

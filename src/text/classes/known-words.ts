@@ -83,8 +83,8 @@ function usageClass(index: number, size: number): ClassDefinition {
 }
 
 /** Marks every token of every entry of a list. */
-export function listClass({ entries }: WordList): PlaceClass {
-  const phrases = new Phrases(entries);
+export function listClass({ entries }: WordList, { cuts }: ClassSources): PlaceClass {
+  const phrases = new Phrases(entries, cuts);
   return {
     values: [YES],
     mark: (tokens, marks) => {

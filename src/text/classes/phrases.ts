@@ -1,3 +1,4 @@
+import type { Cut } from "../cuts.js";
 import { type Tokens, wordsOf } from "../tokens.js";
 import { fold } from "../vocabulary.js";
 
@@ -10,10 +11,12 @@ interface Branch {
 export class Phrases {
   readonly #root: Branch = { next: new Map(), isEntry: false };
 
-  constructor(entries: Iterable<string>) {
-    for (const entry of entries) {
+  /** With `cuts`, an entry is found both where it is parted as it would be alone, and where it is not parted. */
+  constructor(entries: readonly string[], cuts?: readonly Cut[]) {
+    const parted = cuts ? entries.map((entry) => wordsOf(entry, cuts)) : [];
+    for (const words of [...entries.map((entry) => wordsOf(entry)), ...parted]) {
       let branch = this.#root;
-      for (const word of wordsOf(entry).map(fold)) {
+      for (const word of words.map(fold)) {
         if (!branch.next.has(word)) branch.next.set(word, { next: new Map(), isEntry: false });
         branch = branch.next.get(word)!;
       }

@@ -1,3 +1,4 @@
+import type { Cut } from "../cuts.js";
 import type { Span } from "../document.js";
 import type { Tokens } from "../tokens.js";
 
@@ -49,6 +50,7 @@ export interface WordGroup extends TokenTest {
 
 /** All that classes draw on besides the text. */
 export interface ClassSources {
+  readonly cuts?: readonly Cut[] | undefined;
   readonly knowledge?: Knowledge | undefined;
   readonly wordLists?: readonly WordList[] | undefined;
   readonly wordGroups?: readonly WordGroup[] | undefined;

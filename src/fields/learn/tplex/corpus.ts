@@ -1,5 +1,5 @@
 import { withRoom } from "../../../text/buffers.js";
-import type { Knowledge, TokenTest } from "../../../text/classes/token-class.js";
+import type { ClassSources, TokenTest } from "../../../text/classes/token-class.js";
 import type { Span } from "../../../text/document.js";
 import { MAX_REACH, TraitTable } from "../../../text/traits.js";
 
@@ -24,8 +24,11 @@ export class Corpus {
   cells: Int32Array = new Int32Array(0);
   rowCount = 0;
 
-  constructor(knowledge: Knowledge | undefined) {
-    this.table = new TraitTable(["word", ...CLASSES, ...(knowledge?.censusNames ? CENSUS_CLASSES : [])], { knowledge });
+  constructor(sources: ClassSources) {
+    this.table = new TraitTable(
+      ["word", ...CLASSES, ...(sources.knowledge?.censusNames ? CENSUS_CLASSES : [])],
+      sources,
+    );
   }
 
   add(text: string): Extent {

@@ -33,7 +33,7 @@ interface Learned {
 export function learnTplex(base: Groundwork, untagged: readonly Document[], options: LearnOptions): TplexModel {
   const { fields } = base;
   const settings = tplexSettings(options.tplex);
-  const corpus = new Corpus(options.knowledge);
+  const corpus = new Corpus({ knowledge: options.knowledge, cuts: base.cuts });
   const seeds = plantSeeds(corpus, base.examples, fields);
   let room = MAX_UNTAGGED_CHARACTERS;
   for (const { text } of shuffled(untagged, seededRandom(options.seed ?? 0))) {

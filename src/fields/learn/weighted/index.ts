@@ -28,6 +28,8 @@ const SAMPLE_TOKENS = 40_000;
 const OPENING = 50_000;
 /** Fitting stops short of its epochs once it has seen about this many tokens. */
 const MOST_TRAINING_TOKENS = 3_000_000;
+/** Each field makes a token cost more, so past this many the tokens are fewer, down to a quarter. */
+const USUAL_FIELDS = 25;
 /** Guesses about fewer untagged documents than this teach nothing, and can mislead. */
 const FEWEST_TO_TEACH = 8;
 /** The share of the epochs, and of the sample, that a quick fit gets. */
@@ -51,15 +53,17 @@ function tokensIn(documents: readonly Matches[]): number {
 }
 
 /** 80 for ten documents, and half as many for four times the documents. */
-function epochsFor(lessons: readonly Lesson[]): number {
-  return Math.max(3, Math.min(80 * Math.sqrt(10 / lessons.length), MOST_TRAINING_TOKENS / tokensIn(lessons)));
+function epochsFor(lessons: readonly Lesson[], { layers }: Course): number {
+  const wanted = 80 * Math.sqrt(10 / lessons.length);
+  const share = Math.min(1, Math.max(1 / 4, USUAL_FIELDS / layers.length));
+  return Math.max(3, Math.min(wanted, (share * MOST_TRAINING_TOKENS) / tokensIn(lessons)));
 }
 
 function fit(course: Course, lessons: readonly Lesson[], effort: number): Trainer {
   const all = withStandIns(lessons);
   const trainer = new Trainer(course, all);
   trainer.train(all, {
-    epochs: Math.ceil(effort * epochsFor(all)),
+    epochs: Math.ceil(effort * epochsFor(all, course)),
     rate: 0.05,
     keep: 0.25,
   });
@@ -98,7 +102,7 @@ export function learnWeighted(
   const read = (example: TaggedDocument): Lesson => lessonOf(example, fields, course.layers, space);
   const standIns = uses("stand-ins") ? standInsFor(examples, random) : [];
   const given = examples.map((example, n): Lesson => ({ ...read(example), standIns: standIns[n]?.map(read) ?? [] }));
-  progress.stage(50, (quick ? QUICK : 2) * epochsFor(given) * tokensIn(given));
+  progress.stage(50, (quick ? QUICK : 2) * epochsFor(given, course) * tokensIn(given));
   const lessons = settleAlternatives(given, course.layers, fitQuickly);
   const full = fit(course, lessons, effort);
   const folds = quick ? [] : fitFolds(lessons, fitQuickly);

@@ -86,7 +86,7 @@ export function oneReading(runs: readonly Run[], layers: readonly number[]): Run
     });
 }
 
-/** A tag that cuts through a token is learned as the whole token. */
+/** A tag that cuts through a token, where the model does not, is learned as the whole token. */
 export function lessonOf(
   example: TaggedDocument,
   fields: readonly string[],
