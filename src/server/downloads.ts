@@ -16,7 +16,7 @@ async function tableFile(session: Session, to: Format): Promise<Uint8Array> {
   await session.table.fill(session.applier.find);
   const { collection, table, overlay } = session;
   const values = collection.documents.map((_, index) => table.values(index, overlay)!);
-  return resultBytes(collection.documents, values, await resultLayout(overlay.scope.fields, { to }));
+  return resultBytes(collection.documents, values, await resultLayout(overlay.columns, { to }));
 }
 
 async function eventsFile(session: Session, format: Format): Promise<Uint8Array> {
@@ -28,10 +28,15 @@ async function eventsFile(session: Session, format: Format): Promise<Uint8Array>
   );
 }
 
+const MAKERS = { table: tableFile, events: eventsFile };
+
 /** Each file that the page offers, by name. */
 export const DOWNLOADS = new Map<string, (session: Session) => Promise<Uint8Array>>(
-  FORMATS.flatMap((format) => [
-    [`table.${format}`, (session: Session) => tableFile(session, format)],
-    [`events.${format}`, (session: Session) => eventsFile(session, format)],
-  ]),
+  Object.entries(MAKERS).flatMap(([name, make]) =>
+    FORMATS.map((format) => [
+      `${name}.${format}`,
+      // Watching misses changes on a network drive, or in a folder that has been replaced.
+      (session: Session) => session.folder.refresh().then(() => make(session, format)),
+    ]),
+  ),
 );

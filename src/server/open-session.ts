@@ -8,9 +8,10 @@ import {
 import { counted } from "../text/counted.js";
 import type { TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
+import { setAside } from "./project/collection.js";
 import type { Contents } from "./project/contents.js";
 import { ProjectFolder } from "./project/folder.js";
-import { withFields } from "./project/names.js";
+import { fieldsOf, finishedOnlyFor, taggedFields, withFields } from "./project/names.js";
 import { Session } from "./session.js";
 
 /** The page keeps every document in memory, and browsers cannot scroll through many more rows. */
@@ -40,9 +41,16 @@ function withExamples(
   fields: readonly string[],
 ): Partial<Contents> {
   const [ids, texts] = [new Set(contents.tags.map(({ id }) => id)), new Set(contents.tags.map(({ text }) => text))];
-  const added = examples.filter(({ id, text }) => !ids.has(id) && !texts.has(text));
-  const changed = withFields(contents, [...fields, ...added.flatMap(({ spans }) => spans.map(({ label }) => label))]);
-  return added.length === 0 ? changed : { ...changed, tags: [...(changed.tags ?? contents.tags), ...added] };
+  const fresh = examples.filter(({ text }) => !texts.has(text));
+  if (fresh.length === 0) return withFields(contents, fields);
+  // Whoever tagged the examples did not look for the project's other fields.
+  const theirs = taggedFields(examples);
+  const hasOthers = fieldsOf(contents).some((field) => !theirs.includes(field));
+  const added = fresh
+    .map((example) => (hasOthers ? finishedOnlyFor(theirs, example) : example))
+    .map((example) => (ids.has(example.id) ? setAside(example) : example));
+  const { manifest, tags = contents.tags } = withFields(contents, [...fields, ...taggedFields(fresh)]);
+  return { manifest, tags: [...tags, ...added] };
 }
 
 async function readWithinLimits(

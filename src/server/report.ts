@@ -17,11 +17,11 @@ export class Report<Name extends keyof Jobs> {
     private readonly onChange: () => void,
   ) {}
 
-  /** Resolves when the result is there or a newer input has taken over, and never rejects. */
+  /** Resolves when the result for the newest input is there, and never rejects. */
   async update(input: JobInput<Name>): Promise<void> {
     const last = new Map(Object.entries(this.#input ?? {}));
     if (Object.entries(input).some(([key, value]) => last.get(key) !== value)) this.#work = this.#run(input);
-    await this.#work;
+    while (this.isBusy) await this.#work;
   }
 
   /** Gives up the work under way, to leave the processor to other things. */

@@ -95,16 +95,14 @@ export class Session {
     applierOf(model, rules, this.collection),
   );
 
-  readonly #overlay = rememberLast(
-    ({ tags }: Contents, model: FieldModel | undefined): Overlay => ({
-      tagged: this.collection.attach(tags),
-      scope: { fields: this.#fields(), overlaps: model?.overlaps ?? [] },
-    }),
-  );
-
-  #fields(): string[] {
-    return [...new Set([...fieldsOf(this.folder.contents), ...this.rules.fields])];
-  }
+  readonly #overlay = rememberLast((contents: Contents, model: FieldModel | undefined): Overlay => {
+    const fields = fieldsOf(contents);
+    return {
+      tagged: this.collection.attach(contents.tags),
+      scope: { fields, overlaps: model?.overlaps ?? [] },
+      columns: [...new Set([...fields, ...this.rules.fields])],
+    };
+  });
 
   #status(): Status {
     const { folder, learner, table, quality, topics } = this;
@@ -115,7 +113,7 @@ export class Session {
     return {
       project: folder.path,
       documents: table.size,
-      fields: this.#fields(),
+      fields: this.overlay.columns,
       finished,
       partlyTagged: tags.length - finished,
       activity:

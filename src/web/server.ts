@@ -18,6 +18,8 @@ export class Refused extends Error {
 
 export const status = signal<Status | undefined>(undefined);
 export const connected = signal(true);
+/** How often the server has come back, as when a forwarded port was down. What failed meanwhile is tried again. */
+export const reconnections = signal(0);
 /** The last thing that went wrong, until it is dismissed. */
 export const notice = signal<string | undefined>(undefined);
 
@@ -25,6 +27,8 @@ export async function request(path: string, options?: RequestInit): Promise<Resp
   const response = await fetch(path, options).catch(() => {
     throw new Refused({ code: "no-server", message: "The server does not answer." });
   });
+  // As when another server has started on this port.
+  if (response.status === 403) throw new Refused({ code: "forbidden", message: await response.text() });
   if (!response.ok) throw new Refused(await response.json());
   return response;
 }
@@ -55,6 +59,7 @@ export function followStatus(): void {
     stream = new EventSource("status");
     stream.onmessage = ({ data }: MessageEvent<string>): void => {
       status.value = JSON.parse(data);
+      if (!connected.value) reconnections.value++;
       connected.value = true;
     };
     stream.onerror = (): void => {
@@ -81,7 +86,7 @@ export function useAnswer<Name extends keyof Api>(
   input: Input<Name> | undefined,
   news?: unknown,
 ): Asked<Answer<Name>> {
-  const question = JSON.stringify([input, news]);
+  const question = JSON.stringify([input, news, reconnections.value]);
   const [last, setLast] = useState<{ question?: string; answer?: Answer<Name>; failure?: string }>({});
   const out = useRef(false);
   const waiting = input !== undefined && last.question !== question;

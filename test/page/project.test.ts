@@ -1,6 +1,6 @@
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { fromJsonLines, workspace } from "../support/workspace.js";
+import { fromJsonLines, toJsonLines, workspace } from "../support/workspace.js";
 import { BOOKING_FILES, BOOKINGS, bookingValues, serve, spanOf } from "./serving.js";
 
 const TAGS = "gleanery-project/tags.jsonl";
@@ -132,4 +132,64 @@ test("--examples starts a project, and running it again leaves later work alone"
   const corrected = space.read(TAGS);
   await serve(space, "docs --examples docs/0.txt");
   expect(space.read(TAGS)).toBe(corrected);
+});
+
+test("examples added to a project say nothing of its other fields, and none is dropped for its id", async () => {
+  const text = BOOKING_FILES["docs/5.txt"];
+  const more = toJsonLines([{ id: "docs/0.txt", text, spans: [spanOf(text, "guest", "Ada Quill")] }]);
+  const space = workspace({ ...BOOKING_FILES, "more.jsonl": more });
+  const first = await serve(space, CALL);
+  for (const index of [0, 1, 2]) await first.tag(index, bookingValues(index));
+  const server = await serve(space, "docs --examples more.jsonl");
+  expect((await server.ask("document", { index: 5 })).tags).toMatchObject({ partial: true, completeFields: ["guest"] });
+  expect(await server.download("table.csv")).toContain("docs/5.txt,Ada Quill,Moss 6\n");
+  expect(fromJsonLines(space.read(TAGS))).toHaveLength(4);
+});
+
+test("a field that only a rule has is found in finished documents too, and its rejections outlive the rule", async () => {
+  const space = workspace(BOOKING_FILES);
+  const server = await serve(space, CALL);
+  for (const index of [0, 1, 2]) await server.tag(index, bookingValues(index));
+  const rules = "always number: Booking [<num>]\n";
+  await server.ask("saveRules", { before: "", text: rules });
+  const table = await server.download("table.csv");
+  expect(table).toContain("docs/0.txt,Ila Brenn,Teal 4,70\n");
+  expect((await space.output("extract docs --examples gleanery-project")).replaceAll("\r\n", "\n")).toBe(table);
+
+  const rejected = [spanOf(BOOKING_FILES["docs/3.txt"], "number", "73")];
+  await server.tag(3, {}, { partial: true, rejected });
+  await server.ask("saveRules", { before: rules, text: "" });
+  await server.tag(3, bookingValues(3), { rejected });
+  expect(fromJsonLines(space.read(TAGS))[3].spans).toHaveLength(2);
+});
+
+test("a download follows the files, even after the project's folder has been replaced", async () => {
+  const space = workspace(BOOKING_FILES);
+  const server = await serve(space, "docs");
+  renameSync(space.path("gleanery-project"), space.path("old"));
+  cpSync(space.path("old"), space.path("gleanery-project"), { recursive: true });
+  space.write({ "gleanery-project/rules.txt": "always number: Booking [<num>]\n" });
+  expect(await server.download("table.csv")).toContain("docs/0.txt,70\n");
+});
+
+test("a lock that is never given up is named", async () => {
+  const space = workspace(BOOKING_FILES);
+  const server = await serve(space, CALL);
+  const [lock, tomorrow] = [space.path("gleanery-project/.lock"), Date.now() / 1000 + 86_400];
+  mkdirSync(lock);
+  utimesSync(lock, tomorrow, tomorrow);
+  await expect(server.tag(0, bookingValues(0))).rejects.toThrow(/\.lock: Another server keeps the project locked/);
+});
+
+test("events are not given as a file when they are those of a sample, or could not be learned", async () => {
+  const notes = Array.from({ length: 10_001 }, (_, n) => `Note ${n}`).join("\n");
+  const space = workspace({ "notes.txt": notes, "zh.txt": "联系人：林小舟，电话见下。".repeat(20) });
+  const sampled = await serve(space, "notes.txt --lines --project a");
+  expect(await sampled.ask("topics")).toMatchObject({ sample: 10_000 });
+  expect(await sampled.download("events.csv")).toMatch(/cannot be downloaded.*sample/);
+
+  const foreign = await serve(space, "zh.txt --project b");
+  await foreign.ask("addTopic", { name: "contacts" });
+  await foreign.ask("labelDocument", { index: 0, topic: "contacts", has: true });
+  expect(await foreign.download("events.csv")).toMatch(/cannot be downloaded.*not in English/);
 });

@@ -6,6 +6,7 @@ import { ANY_FIELD, ROLES, type Role } from "../../fields/model.js";
 import { parsePattern } from "../../fields/pattern.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { Scorer } from "../../fields/scorer.js";
+import { PROJECT_FILES } from "../../formats/project/index.js";
 import { shippedKnowledge as knowledge } from "../../run/shipped-knowledge.js";
 import type { Span } from "../../text/document.js";
 import { applierOf } from "../applier.js";
@@ -70,7 +71,7 @@ function trial(
   session: Session,
 ): { values: Span[][]; warnings: readonly string[] } {
   const { collection, overlay } = session;
-  const { extractor, find } = applierOf(model, parseRules(text), collection);
+  const { extractor, find } = applierOf(model, parseRules(text, PROJECT_FILES.rules), collection);
   const values = trialIndexes(session).map((index) => {
     const record = overlay.tagged.get(index);
     return record ? applyTags(record, find(index), overlay.scope) : [...find(index)];
@@ -105,7 +106,7 @@ function preview(
 }
 
 async function saveRules({ before, text }: { before: string; text: string }, session: Session): Promise<void> {
-  applierOf(undefined, parseRules(text), session.collection);
+  applierOf(undefined, parseRules(text, PROJECT_FILES.rules), session.collection);
   await session.folder.change(({ rules }) => {
     if (rules !== before) throw conflict("The rules", "Copy your own lines, then discard them to see the saved ones.");
     return { rules: text };

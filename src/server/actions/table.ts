@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { describe } from "../../fields/explain/describe.js";
 import { explain } from "../../fields/explain/explain.js";
 import type { Explanation } from "../../fields/explain/explanation.js";
+import type { SourceDocument } from "../../formats/index.js";
 import type { Span } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
 import type { RowView } from "../protocol.js";
@@ -17,6 +18,11 @@ const orderOf = rememberLast((query: string, { collection, table }: Session, ove
   chooseRows(JSON.parse(query), { ...collection, tagged: overlay.tagged, cellsOf: cellMaker(table, overlay) }),
 );
 
+function whyNoText({ text, unreadable, problem }: SourceDocument): string | undefined {
+  if (unreadable) return `Not read: ${problem}`;
+  return text.trim() === "" ? (problem ?? "It has no text.") : undefined;
+}
+
 function rows(
   { from, count, ...query }: TableQuery & { from: number; count: number },
   session: Session,
@@ -29,9 +35,9 @@ function rows(
   table.hurry(indexes);
   const cellsOf = cellMaker(table, overlay);
   const viewRow = (index: number): RowView => {
-    const { id, unreadable, problem } = collection.at(index);
+    const document = collection.at(index);
     const cells = cellsOf(index);
-    return { index, id, cells: cells ?? [], remark: unreadable ? `Not read: ${problem}` : cells ? undefined : "…" };
+    return { index, id: document.id, cells: cells ?? [], remark: whyNoText(document) ?? (cells ? undefined : "…") };
   };
   return { total: order.length, from, rows: indexes.map(viewRow) };
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod/mini";
 import { formatTaggedLine } from "../../formats/index.js";
-import type { TaggedDocument } from "../../text/document.js";
+import type { Span, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { hashOf } from "../project/collection.js";
 import { addField, changeField, saysAnything, withFields } from "../project/names.js";
@@ -26,6 +26,14 @@ function revisionOf(record: TaggedDocument | undefined): string {
   return record ? hashOf(formatTaggedLine(record)) : "";
 }
 
+function spansOf({ spans, rejected = [], alternatives = [] }: Tags): Span[] {
+  return [...spans, ...rejected, ...alternatives.flat()];
+}
+
+function labelsOf(tags: Tags): string[] {
+  return [...new Set([...spansOf(tags).map(({ label }) => label), ...(tags.completeFields ?? [])])];
+}
+
 function viewDocument({ index }: { index: number }, session: Session): DocumentView {
   const { collection, folder, learner, overlay } = session;
   const { id, text, problem } = collection.at(index);
@@ -40,7 +48,7 @@ function viewDocument({ index }: { index: number }, session: Session): DocumentV
     tags: { spans, partial, completeFields, rejected, alternatives },
     revision: revisionOf(record),
     // The model may still have a field that has just been renamed.
-    found: session.applier.find(index).filter(({ label }) => overlay.scope.fields.includes(label)),
+    found: session.applier.find(index).filter(({ label }) => overlay.columns.includes(label)),
     foundIsCurrent: learner.isCurrent,
     scope: overlay.scope,
   };
@@ -53,20 +61,21 @@ async function saveTags(
   const { collection, folder } = session;
   const { id, text, unreadable } = collection.at(index);
   const record = { id, text, ...tags };
-  const marked = [...tags.spans, ...(tags.rejected ?? []), ...(tags.alternatives ?? []).flat()];
-  if (unreadable || marked.some(({ start, end }) => start >= end || end > text.length)) {
+  if (unreadable || spansOf(tags).some(({ start, end }) => start >= end || end > text.length)) {
     throw new InputError("span-outside-text", { file: id, problem: "There is no such text.", fix: "Reload the page." });
   }
-  const labels = [...new Set(marked.map(({ label }) => label))];
   await folder.change((contents) => {
-    const isKnown = (label: string): boolean => session.overlay.scope.fields.includes(label);
-    if (revision !== revisionOf(collection.attach(contents.tags).get(index)) || !labels.every(isKnown)) {
+    const old = collection.attach(contents.tags).get(index);
+    const { columns } = session.overlay;
+    // A rejection may outlive the rule that proposed it, and so its field.
+    const known = [...columns, ...labelsOf(old ?? UNTAGGED)];
+    if (revision !== revisionOf(old) || labelsOf(tags).some((label) => !known.includes(label))) {
       throw conflict(`The tags of ${id}, or the fields,`, "Those are shown now; your last change was not saved.");
     }
     // A field that only a rule had until now joins the project here.
     const { manifest, tags: records = contents.tags } = withFields(
       contents,
-      tags.spans.map(({ label }) => label),
+      labelsOf({ ...tags, rejected: [] }).filter((label) => columns.includes(label)),
     );
     return { manifest, tags: collection.replace(records, index, saysAnything(record) ? record : undefined) };
   });

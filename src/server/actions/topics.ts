@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Manifest } from "../../formats/project/manifest.js";
+import { InputError } from "../../text/input-error.js";
 import type { TopicEvent } from "../../topics/events.js";
 import { type BareRule, printRule } from "../../topics/model.js";
 import { addTopic, changeTopic, topicsOf } from "../project/names.js";
@@ -11,13 +12,12 @@ import { action, conflict, count, nothing } from "./action.js";
 
 const verdict = z.nullable(z.enum(["accepted", "rejected"]));
 export type Verdict = z.infer<typeof verdict>;
-export type JudgedRule = ShownRule & { readonly verdict: Verdict };
+export type RuleWithVerdict = ShownRule & { readonly verdict: Verdict };
 export type PlacedEvent = TopicEvent & { readonly index: number; readonly id: string };
 
 export interface TopicsOverview {
   readonly topics: readonly { readonly name: string; readonly seeds: number; readonly documents: number }[];
   readonly closed: boolean;
-  /** How many documents the topics are learned from and looked for in, if not all. */
   readonly sample: number | undefined;
   readonly isBusy: boolean;
   readonly problem: string | undefined;
@@ -53,8 +53,19 @@ function catchUp({ folder, topics }: Session): Promise<void> {
   return topicsOf(folder.contents).length > 0 ? topics.update({ seeds, manifest }) : Promise.resolve();
 }
 
+/** How many documents the topics are learned from and looked for in, if not all. */
+function sampleSize({ collection, topicSample }: Session): number | undefined {
+  const { length } = topicSample();
+  return length < collection.documents.filter(({ unreadable }) => !unreadable).length ? length : undefined;
+}
+
+/** Refuses to give some of them, or none, as if that were all. */
 export async function allEvents(session: Session): Promise<PlacedEvent[]> {
+  const refuse = (fix: string): InputError =>
+    new InputError("events-not-whole", { problem: "The events cannot be downloaded.", fix });
+  if (sampleSize(session)) throw refuse("The page reads only a sample. Use `gleanery topics events`.");
   await catchUp(session);
+  if (session.topics.problem) throw refuse(session.topics.problem);
   return placed(session.topics.result, session).events;
 }
 
@@ -68,9 +79,7 @@ function overview(_: unknown, session: Session): TopicsOverview {
     seeds: contents.seeds.filter(({ labels }) => labels.includes(name)).length,
     documents: guesses.filter(({ topic }) => topic === name).length,
   }));
-  const isWhole =
-    guesses.length === 0 || guesses.length === session.collection.documents.filter((d) => !d.unreadable).length;
-  return { topics, closed: contents.manifest.closed, sample: isWhole ? undefined : guesses.length, isBusy, problem };
+  return { topics, closed: contents.manifest.closed, sample: sampleSize(session), isBusy, problem };
 }
 
 function listDocuments(
@@ -108,9 +117,9 @@ function label({ index, topic, has }: { index: number; topic: string; has: boole
 }
 
 /** The learned rules in their order, then any that were judged and are no longer learned. */
-function listRules({ topic }: { topic: string }, { folder, topics }: Session): JudgedRule[] {
+function listRules({ topic }: { topic: string }, { folder, topics }: Session): RuleWithVerdict[] {
   const { accepted, rejected } = folder.contents.manifest;
-  const rules = new Map<string, JudgedRule>();
+  const rules = new Map<string, RuleWithVerdict>();
   const sources = [
     [topics.result?.rules ?? [], null],
     [accepted, "accepted"],

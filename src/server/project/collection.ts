@@ -10,6 +10,11 @@ export function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }
 
+/** A record under an id of its own, where another text has the one that it came with. */
+export function setAside<Record extends Document>(record: Record): Record {
+  return { ...record, id: `${record.id}@${hashOf(JSON.stringify(record))}` };
+}
+
 /**
  * The documents of a session, and which of a project's records is about which of them. A record holds its own copy of
  * the text, and belongs only to a document with exactly that text, so tags can never land on other words.
@@ -83,8 +88,6 @@ export class Collection {
     const old = this.attach(records).get(index);
     const others = records.filter((other) => other !== old);
     if (!record) return others;
-    const moveAside = (other: Record): Record =>
-      other.id === record.id ? { ...other, id: `${other.id}@${hashOf(JSON.stringify(other))}` } : other;
-    return [...others.map(moveAside), record];
+    return [...others.map((other) => (other.id === record.id ? setAside(other) : other)), record];
   }
 }

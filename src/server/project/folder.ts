@@ -1,18 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, watch } from "node:fs";
 import { join } from "node:path";
-import { lock } from "proper-lockfile";
 import { readTextFile } from "../../formats/files/decode.js";
 import { saveFile } from "../../formats/files/output.js";
 import { onFile } from "../../formats/files/system-error.js";
 import { isProject, MANIFEST_NAME, PROJECT_FILES } from "../../formats/project/index.js";
 import { InputError } from "../../text/input-error.js";
 import { CODECS, type Contents, EMPTY_CONTENTS, type PartName } from "./contents.js";
+import { whileLocked } from "./lock.js";
 
 /** The manifest is written last: names that only the other files have yet are still fields and topics. */
 const PARTS: readonly PartName[] = ["tags", "seeds", "rules", "manifest"];
-
-/** A save holds the lock for milliseconds. One left by a killed server is taken over after `stale`. */
-const LOCKING = { stale: 5000, retries: { retries: 200, factor: 1, minTimeout: 50 }, onCompromised: (): void => {} };
 
 /**
  * A project's files. The disk is the truth: each change starts from what is there at that moment, under a lock,
@@ -45,24 +42,24 @@ export class ProjectFolder {
 
   /** Saves the parts that `update` gives. They are on disk when this resolves. */
   change(update: (contents: Contents) => Partial<Contents>): Promise<void> {
-    return this.#inTurn(async () => {
-      const lockfilePath = join(this.path, ".lock");
-      const release = await onFile(this.path, () => lock(this.path, { ...LOCKING, lockfilePath }));
-      try {
+    return this.#inTurn(() =>
+      whileLocked(this.path, async () => {
         await this.#read();
         const changed = update(this.contents);
         for (const part of PARTS) await this.#write(part, changed[part]);
-      } finally {
-        // A lock that cannot be released goes stale by itself.
-        await release().catch(() => {});
-      }
-    });
+      }),
+    );
+  }
+
+  /** Takes in what others have saved. */
+  refresh(): Promise<void> {
+    return this.#inTurn(() => this.#read());
   }
 
   /** Follows changes made by others, for as long as the process runs. */
   watch(): void {
     // A failure is kept in `problem`.
-    const refresh = (): void => void this.#inTurn(() => this.#read()).catch(() => {});
+    const refresh = (): void => void this.refresh().catch(() => {});
     const names: readonly unknown[] = Object.values(PROJECT_FILES);
     watch(this.path, { persistent: false }, (_, name) => names.includes(name) && refresh()).on("error", refresh);
   }
@@ -85,7 +82,10 @@ export class ProjectFolder {
         fix: "Give --project a project, or a new or empty folder.",
       });
     }
-    await this.#write("manifest", EMPTY_CONTENTS.manifest);
+    await whileLocked(this.path, async () => {
+      // Another server may have been quicker.
+      if (!isProject(this.path)) await this.#write("manifest", EMPTY_CONTENTS.manifest);
+    });
   }
 
   async #read(): Promise<void> {

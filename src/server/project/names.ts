@@ -1,6 +1,7 @@
 /** Adding, renaming and removing fields and topics. Each gives the parts of the project that change. */
-import { MAX_FIELDS } from "../../fields/learn/groundwork.js";
+import { MAX_FIELDS, valuesOf } from "../../fields/learn/groundwork.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
+import { PROJECT_FILES } from "../../formats/project/index.js";
 import type { Span, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import type { Contents } from "./contents.js";
@@ -8,9 +9,12 @@ import type { Contents } from "./contents.js";
 /** What can be written as an inline tag, and in a rule, as it is. */
 const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_-]{0,59}$/u;
 
+export function taggedFields(records: readonly TaggedDocument[]): string[] {
+  return [...new Set(records.flatMap(valuesOf).map(({ label }) => label))];
+}
+
 export function fieldsOf({ manifest, tags }: Contents): string[] {
-  const tagged = tags.flatMap(({ spans, alternatives = [] }) => [...spans, ...alternatives.flat()]);
-  return [...new Set([...manifest.fields, ...tagged.map(({ label }) => label)])];
+  return [...new Set([...manifest.fields, ...taggedFields(tags)])];
 }
 
 export function topicsOf({ manifest, seeds }: Contents): string[] {
@@ -36,10 +40,12 @@ export function withFields(contents: Contents, names: readonly string[]): Partia
   if (fields.length === known.length) return {};
   return {
     manifest: { ...contents.manifest, fields },
-    tags: contents.tags.map((record) =>
-      record.partial ? record : { ...record, partial: true, completeFields: known },
-    ),
+    tags: contents.tags.map((record) => finishedOnlyFor(known, record)),
   };
+}
+
+export function finishedOnlyFor(fields: readonly string[], record: TaggedDocument): TaggedDocument {
+  return record.partial ? record : { ...record, partial: true, completeFields: fields };
 }
 
 export function addField(contents: Contents, name: string): Partial<Contents> {
@@ -77,7 +83,7 @@ export function saysAnything({ partial, spans, rejected, completeFields, alterna
 }
 
 function checkNoRuleUses(text: string, field: string): void {
-  const { rules, off } = parseRules(text);
+  const { rules, off } = parseRules(text, PROJECT_FILES.rules);
   const user = [...rules, ...off].find(({ label }) => label === field);
   if (!user) return;
   throw new InputError("field-in-use", {

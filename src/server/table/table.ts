@@ -9,7 +9,10 @@ export type Find = (index: number) => readonly Value[];
 /** The user's tags, laid over what was found. */
 export interface Overlay {
   readonly tagged: ReadonlyMap<number, TaggedDocument>;
+  /** Has the project's own fields. Tags say nothing of one that only a rule has: nobody has looked for it. */
   readonly scope: Scope;
+  /** The project's fields, then those that only the rules have. */
+  readonly columns: readonly string[];
 }
 
 /** The server answers requests between slices of this many milliseconds, and reports rows after so many slices. */

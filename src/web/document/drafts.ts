@@ -1,7 +1,7 @@
 /** The tags of the documents opened in this tab: shown at once, saved in order, and undone in reverse. */
 import { type Signal, signal } from "@preact/signals";
 import type { DocumentView, Tags } from "../../server/protocol.js";
-import { call, Refused, showFailure } from "../server.js";
+import { call, notice, Refused, reconnections, showFailure } from "../server.js";
 
 export type Draft = Signal<DocumentView>;
 
@@ -20,7 +20,7 @@ export const history = signal<{ done: readonly Step[]; undone: readonly Step[] }
 
 /** Reads a document anew. Tags that are still on their way to the disk stay as they are. */
 export async function openDraft(index: number): Promise<Draft> {
-  await saving;
+  await saving?.catch(() => {});
   const known = drafts.get(index)?.value.revision;
   const view = await call("document", { index });
   const draft = drafts.get(index) ?? signal(view);
@@ -29,7 +29,7 @@ export async function openDraft(index: number): Promise<Draft> {
   if (unsaved.has(draft) || (known !== undefined && known !== revision)) draft.value = { ...view, tags, revision };
   else {
     // Undoing now would wipe out what was done elsewhere.
-    if (view.revision !== revision) forgetSteps(draft);
+    if (view.revision !== revision) keepSteps((other) => other !== draft);
     draft.value = view;
   }
   return draft;
@@ -59,7 +59,7 @@ export function redo(): Draft | undefined {
   return step.draft;
 }
 
-/** Saves what is not saved yet. Ends when all of it is on disk, or one save has failed. */
+/** Saves what is not saved yet, and rejects unless all of it is then on disk, so that nothing goes on without it. */
 export function save(): Promise<void> {
   if (unsaved.size > 0) saving ??= saveInOrder();
   return saving ?? Promise.resolve();
@@ -68,22 +68,24 @@ export function save(): Promise<void> {
 function setTags(draft: Draft, tags: Tags): void {
   draft.value = { ...draft.value, tags };
   unsaved.add(draft);
-  void save();
+  save().catch(showFailure);
 }
 
 async function saveInOrder(): Promise<void> {
+  if (saveState.value === "failed") notice.value = undefined;
   saveState.value = "saving";
+  let conflict: Refused | undefined;
   try {
-    for (const draft of unsaved) await saveOne(draft);
-    saveState.value = "saved";
-  } catch (error) {
-    saveState.value = "failed";
-    showFailure(error as Error);
+    for (const draft of unsaved) conflict = (await saveOne(draft)) ?? conflict;
+  } finally {
+    saving = undefined;
+    saveState.value = unsaved.size > 0 ? "failed" : "saved";
   }
-  saving = undefined;
+  if (conflict) throw conflict;
 }
 
-async function saveOne(draft: Draft): Promise<void> {
+/** Gives the conflict, if the tags had to give way to someone else's. */
+async function saveOne(draft: Draft): Promise<Refused | undefined> {
   const { index, tags, revision } = draft.value;
   try {
     const saved = await call("saveTags", { index, tags, revision });
@@ -91,16 +93,20 @@ async function saveOne(draft: Draft): Promise<void> {
     // Adding it again puts it at the end of the loop that is running.
     if (draft.value.tags !== tags) unsaved.add(draft);
     draft.value = { ...draft.value, revision: saved.revision };
+    return undefined;
   } catch (error) {
     if (!(error instanceof Refused && error.code === "conflict")) throw error;
     draft.value = await call("document", { index });
     unsaved.delete(draft);
-    forgetSteps(draft);
-    showFailure(error);
+    keepSteps((other) => other !== draft);
+    return error;
   }
 }
 
-function forgetSteps(draft: Draft): void {
-  const others = (steps: readonly Step[]): Step[] => steps.filter((step) => step.draft !== draft);
-  history.value = { done: others(history.value.done), undone: others(history.value.undone) };
+/** Forgets how to undo and redo in the other documents. */
+export function keepSteps(isKept: (draft: Draft) => boolean): void {
+  const kept = (steps: readonly Step[]): Step[] => steps.filter(({ draft }) => isKept(draft));
+  history.value = { done: kept(history.value.done), undone: kept(history.value.undone) };
 }
+
+reconnections.subscribe(() => void save().catch(showFailure));

@@ -36,13 +36,16 @@ export function reopened(tags: Tags): Tags {
   return { ...tags, partial: true };
 }
 
-/** Says that these are all the values of one field. */
-export function withCell(tags: Tags, field: string, values: readonly Span[]): Tags {
+/**
+ * Says that these are all the values of one field. Emptying a cell rejects what it showed, since a finished document
+ * says nothing of a field that only a rule has.
+ */
+export function withCell(tags: Tags, field: string, values: readonly Span[], shown: readonly Span[]): Tags {
   const emptied: Tags = {
     ...tags,
     spans: tags.spans.filter((span) => span.label !== field),
     alternatives: tags.alternatives?.filter((group) => group[0]?.label !== field),
     completeFields: tags.partial ? [...new Set(tags.completeFields).add(field)] : undefined,
   };
-  return values.reduce(withTag, emptied);
+  return values.length > 0 ? values.reduce(withTag, emptied) : shown.reduce(withRejection, emptied);
 }

@@ -71,22 +71,19 @@ function Alerts(): JSX.Element {
   const dismiss = (): void => {
     notice.value = undefined;
   };
-  const retry = (): void => {
-    dismiss();
-    void save();
-  };
   return (
     <div class="alerts" role="alert">
       {!connected.value && (
         <p>
-          The server has stopped. Run <code>gleanery tag</code> again, and open the address that it prints.
+          The server has stopped, so nothing more can be saved. Run <code>gleanery tag</code> again, and open the
+          address that it prints.
         </p>
       )}
       {problem && problem !== notice.value && <p>{problem}</p>}
       {notice.value && (
         <p>
           {notice.value}
-          <button type="button" onClick={saveState.value === "failed" ? retry : dismiss}>
+          <button type="button" onClick={saveState.value === "failed" ? save : dismiss}>
             {saveState.value === "failed" ? "Save again" : "Dismiss"}
           </button>
         </p>

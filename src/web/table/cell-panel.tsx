@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { isComplete, type Span } from "../../text/document.js";
+import { isSettled } from "../../server/settled.js";
+import type { Span } from "../../text/document.js";
 import { Cursor } from "../document/cursor.js";
 import { cursorKeys } from "../document/cursor-keys.js";
 import { DocumentText } from "../document/document-text.js";
@@ -22,14 +23,14 @@ interface Props {
 /** One cell's value in its text, why it is there, and the means to correct it. */
 export function CellPanel({ place, onClose }: Props): JSX.Element {
   const [draft, setDraft] = useState<Draft>();
-  const { model } = status.value!.changes;
+  const { model, rules } = status.value!.changes;
   useEffect(() => {
     let wanted = true;
     void openDraft(place.index).then((opened) => wanted && setDraft(opened));
     return () => {
       wanted = false;
     };
-  }, [place.index, model]);
+  }, [place.index, model, rules]);
   return (
     <aside class="card cell-panel" aria-label="Cell">
       {draft?.value.index === place.index && <OpenCell draft={draft} field={place.field} onClose={onClose} />}
@@ -38,9 +39,12 @@ export function CellPanel({ place, onClose }: Props): JSX.Element {
 }
 
 function OpenCell({ draft, field, onClose }: { draft: Draft; field: string; onClose: () => void }): JSX.Element {
-  const { index, id, text, tags, found } = draft.value;
+  const { index, id, text, tags, found, scope } = draft.value;
   const cursor = useMemo(() => new Cursor(text), [text]);
-  const marks = useMemo(() => marksOf(draft.value, tags).filter(({ label }) => label === field), [tags, found, field]);
+  const marks = useMemo(
+    () => marksOf(draft.value, tags).filter(({ label }) => label === field),
+    [tags, found, scope, field],
+  );
   useLayoutEffect(() => {
     cursor.select(marks[0] ?? { start: 0, end: 0 }, false);
   }, [index, field]);
@@ -52,7 +56,7 @@ function OpenCell({ draft, field, onClose }: { draft: Draft; field: string; onCl
   const selection = cursor.selection.value;
   const isNew = selection && !marks.some(({ start, end }) => start === selection.start && end === selection.end);
   const settle = (values: readonly Span[]): void => {
-    edit(draft, withCell(tags, field, values));
+    edit(draft, withCell(tags, field, values, marks));
     cursor.select(values[0] ?? { start: 0, end: 0 }, false);
     focusGrid();
   };
@@ -67,7 +71,7 @@ function OpenCell({ draft, field, onClose }: { draft: Draft; field: string; onCl
         <h2>
           <bdi class={`swatch ${colourOf(field)}`}>{field}</bdi> <bdi class="faint">{shortName(id)}</bdi>
         </h2>
-        {isComplete({ id, text, ...tags }, field) && <span class="badge good">Checked</span>}
+        {isSettled({ id, text, ...tags }, field, scope) && <span class="badge good">Checked</span>}
         <button type="button" class="icon" aria-label="Close" onClick={onClose}>
           ✕
         </button>

@@ -59,10 +59,9 @@ export function Grid({ query, onSort, place, onPlace }: Props): JSX.Element {
   const move = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget) return;
     const step = MOVES.get(event.key);
-    if (event.key === "Enter") focusText();
-    else if (!step) return;
+    if (!step && event.key !== "Enter") return;
     event.preventDefault();
-    if (!step) return;
+    if (!step) return void focusText();
     const row = place ? place.row + step[0] : 0;
     const field = fields.value[place ? fields.value.indexOf(place.field) + step[1] : 0];
     const index = place && step[0] === 0 ? place.index : rows[row - from]?.index;

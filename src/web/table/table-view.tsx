@@ -13,8 +13,17 @@ import { type CellPlace, Grid } from "./grid.js";
 
 type Filter = TableQuery["filter"];
 
+const EVERYTHING: TableQuery = { search: "", filter: { show: "all" }, sort: { by: "order" } };
+
 /** It outlives the view, so that a look at a document does not lose the search. */
-const query = signal<TableQuery>({ search: "", filter: { show: "all" }, sort: { by: "order" } });
+const query = signal(EVERYTHING);
+
+// A filter on a field that has been renamed or removed would hide rows, and not be shown.
+fields.subscribe((names) => {
+  const { search, filter, sort } = query.peek();
+  const isGone = [filter, sort].some((part) => "field" in part && !names.includes(part.field));
+  if (isGone) query.value = { ...EVERYTHING, search };
+});
 
 function refine(part: Partial<TableQuery>): void {
   query.value = { ...query.value, ...part };

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { focusText } from "../document/document-text.js";
-import { openDraft, save } from "../document/drafts.js";
+import { keepSteps, openDraft, save } from "../document/drafts.js";
 import type { Mark } from "../document/marks.js";
 import { colourOf, FIELD_KEYS, fields } from "../fields.js";
 import { change } from "../server.js";
@@ -33,6 +33,8 @@ export function FieldPanel({ open }: { readonly open: Sheet }): JSX.Element {
   const addField = async (name: string): Promise<void> => {
     await save();
     await change("addField", { name });
+    // The finished documents have just changed, and can no longer be taken back to what they were.
+    keepSteps((draft) => draft === open.draft);
     await openDraft(open.draft.value.index);
     if (open.hasFreshSelection()) open.tag(name);
     focusText();
@@ -40,6 +42,7 @@ export function FieldPanel({ open }: { readonly open: Sheet }): JSX.Element {
   const changeField = async (field: string, name: string | null): Promise<void> => {
     await save();
     await change("changeField", { field, name });
+    keepSteps(() => false);
     await showDocument(open.draft.value.index);
   };
   return (

@@ -5,6 +5,7 @@ import { Cursor, type Direction } from "../document/cursor.js";
 import { type Draft, edit, openDraft, saveState } from "../document/drafts.js";
 import { finished, withRejection, withTag } from "../document/edits.js";
 import { type Mark, marksOf } from "../document/marks.js";
+import { fields } from "../fields.js";
 
 const sameStretch = (a: Stretch, b: Stretch): boolean => a.start === b.start && a.end === b.end;
 const isProposal = (mark: Mark): boolean => mark.confidence !== undefined;
@@ -28,7 +29,12 @@ export class Sheet {
     this.cursor = new Cursor(draft.peek().text);
     this.#proposed = signal(draft.peek());
     this.#tagsAtOpening = JSON.stringify(tags.peek());
-    this.marks = computed(() => marksOf(this.#proposed.value, tags.value));
+    this.marks = computed(() =>
+      // Another tab may have renamed a field since the proposals were made.
+      marksOf(this.#proposed.value, tags.value).filter(
+        (mark) => !isProposal(mark) || fields.value.includes(mark.label),
+      ),
+    );
     this.current = computed(() => {
       const [selection, picked] = [this.cursor.selection.value, this.#picked.value];
       const touched = this.marks.value.filter((mark) => selection && overlap(mark, selection));

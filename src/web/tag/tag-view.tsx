@@ -48,7 +48,9 @@ function finishAndMoveOn(open: Sheet): void {
 
 function keysOf(open: Sheet): Keys {
   const reject = (): void => open.reject();
-  const fieldKeys = fields.value.slice(0, FIELD_KEYS.length).map((field, n) => [FIELD_KEYS[n], () => open.tag(field)]);
+  // The first number that has no field yet asks for its name.
+  const actions = [...fields.value.map((field) => () => open.tag(field)), focusNewField];
+  const fieldKeys = FIELD_KEYS.slice(0, actions.length).map((key, place) => [key, actions[place]]);
   return {
     ...cursorKeys(open.cursor),
     ...Object.fromEntries(fieldKeys),

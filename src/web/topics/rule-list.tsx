@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { JudgedRule, Verdict } from "../../server/actions/topics.js";
+import type { RuleWithVerdict, Verdict } from "../../server/actions/topics.js";
 import { counted } from "../../text/counted.js";
 import { change, useAnswer } from "../server.js";
 import { Empty } from "../shell/empty.js";
@@ -49,7 +49,7 @@ export function RuleList({ topic, isBusy }: Props): JSX.Element {
   );
 }
 
-function RuleLine({ rule }: { readonly rule: JudgedRule }): JSX.Element {
+function RuleLine({ rule }: { readonly rule: RuleWithVerdict }): JSX.Element {
   const { topic, pattern, precision, coverage = 0, sentences = [], verdict } = rule;
   const [isOpen, setOpen] = useState(false);
   return (
