@@ -46,7 +46,7 @@ export interface DocumentView {
 export interface TaggedEntry {
   readonly index: number;
   readonly id: string;
-  readonly finished: boolean;
+  readonly state: "finished" | "partly tagged" | "changed";
 }
 
 export interface CellView {

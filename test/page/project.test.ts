@@ -73,6 +73,10 @@ test("a changed document gets no old tags, which are kept; a renamed one keeps i
 
   const server = await serve(space, CALL);
   expect(await server.ask("document", { index: 0 })).toMatchObject({ changed: true, tags: { spans: [] } });
+  expect(await server.ask("tagged")).toEqual([
+    { index: 0, id: "docs/0.txt", state: "changed" },
+    { index: 7, id: "docs/9.txt", state: "finished" },
+  ]);
   expect((await server.ask("document", { index: 7 })).tags.spans).toHaveLength(2);
   await server.tag(0, bookingValues(0));
   const records = fromJsonLines(space.read(TAGS));
@@ -82,6 +86,13 @@ test("a changed document gets no old tags, which are kept; a renamed one keeps i
     "Ila Brenn",
     "Ben Tolliver",
   ]);
+});
+
+test("tags follow a line that has moved, and the line now in its place has not changed", async () => {
+  const space = workspace({ "log.txt": "Ila in\nOro out\n" });
+  await (await serve(space, "log.txt --lines --fields who")).tag(0, { who: "Ila" });
+  space.write({ "log.txt": "Pim in\nIla in\nOro out\n" });
+  expect(await (await serve(space, "log.txt --lines")).ask("tagged")).toMatchObject([{ index: 1, state: "finished" }]);
 });
 
 test("a file damaged while the server runs is named, and not written over", async () => {

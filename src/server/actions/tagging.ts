@@ -44,7 +44,7 @@ function viewDocument({ index }: { index: number }, session: Session): DocumentV
     id,
     text,
     problem,
-    changed: collection.hasChanged(folder.contents.tags, index),
+    changed: collection.changedSince(folder.contents.tags).has(index),
     tags: { spans, partial, completeFields, rejected, alternatives },
     revision: revisionOf(record),
     // The model may still have a field that has just been renamed.
@@ -95,12 +95,17 @@ async function next({ seen }: { seen: number[] }, session: Session): Promise<{ i
   return { index: suggested.find(isOpen) ?? [...collection.documents.keys()].find(isOpen) };
 }
 
-function listTagged(_: unknown, { collection, overlay }: Session): TaggedEntry[] {
-  return [...overlay.tagged].map(([index, { partial }]) => ({
+/** The changed documents come first: their tags no longer count in the table. */
+function listTagged(_: unknown, { collection, folder, overlay }: Session): TaggedEntry[] {
+  const entry = (index: number, state: TaggedEntry["state"]): TaggedEntry => ({
     index,
     id: collection.at(index).id,
-    finished: !partial,
-  }));
+    state,
+  });
+  return [
+    ...[...collection.changedSince(folder.contents.tags)].map((index) => entry(index, "changed")),
+    ...[...overlay.tagged].map(([index, { partial }]) => entry(index, partial ? "partly tagged" : "finished")),
+  ];
 }
 
 export const TAGGING = {

@@ -76,11 +76,12 @@ export class Collection {
     return this.#byText.get(text);
   }
 
-  /** Whether the records know a document only by an earlier text. */
-  hasChanged(records: readonly Document[], index: number): boolean {
-    const { id, text } = this.at(index);
-    const isEarlier = (record: Document): boolean => record.id === id && record.text !== text;
-    return !this.attach(records).has(index) && records.some(isEarlier);
+  /** The documents that the records know only by an earlier text. */
+  changedSince(records: readonly Document[]): Set<number> {
+    const attached = this.attach(records);
+    const placed = new Set(attached.values());
+    const earlier = records.filter((record) => !placed.has(record));
+    return new Set(earlier.flatMap(({ id }) => this.#byId.get(id) ?? []).filter((index) => !attached.has(index)));
   }
 
   /** The records with a document's own replaced or removed. One about an earlier text stays, under another id. */

@@ -17,15 +17,16 @@ export function DocumentList(): JSX.Element {
       <p class="faint">of {counted(documents, "document")}</p>
       {partlyTagged > 0 && <p class="faint">and {partlyTagged} partly tagged</p>}
       <ul>
-        {answer.map(({ index, id, finished }) => (
+        {answer.map(({ index, id, state }) => (
           <li key={index}>
             <button type="button" title={id} aria-current={index === open} onClick={() => showDocument(index)}>
-              <span
-                class={finished ? "dot full" : "dot"}
-                role="img"
-                aria-label={finished ? "finished" : "partly tagged"}
-              />
+              <span class={state === "finished" ? "dot full" : "dot"} role="img" aria-label={state} />
               <bdi>{shortName(id)}</bdi>
+              {state === "changed" && (
+                <span class="badge" aria-hidden="true">
+                  changed
+                </span>
+              )}
             </button>
           </li>
         ))}
