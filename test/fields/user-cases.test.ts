@@ -250,3 +250,9 @@ test("suggestions cover each common form, and pass over copies, oddities and wha
   expect(await forms("suggest docs.jsonl -n 3")).toEqual(["lease", "rent", "room"]);
   expect(await forms("suggest docs.jsonl --examples tagged -n 2")).toEqual(["lease", "room"]);
 });
+
+test("from one example, a line with another caption gives no value", async () => {
+  const w = workspace({ "tagged.txt": "Guest: <guest>Una Drell</guest>", "new.txt": "Guest: Teo Marn\nHost: none" });
+  await w.output("learn tagged.txt --examples tagged.txt -o m.json");
+  expect(valuesIn(await w.output("extract new.txt --model m.json --to jsonl"))).toEqual([["guest=Teo Marn"]]);
+});

@@ -5,9 +5,8 @@ export const WIDE_BEAM: Beam = { open: 12, close: 8, rival: 12 };
 /** For a model of many small weights, this loses under 0.1 of F1 to the wide one. */
 export const USUAL_BEAM: Beam = { open: 6, close: 5, rival: 5.5 };
 /** From the fastest to the safest. */
-export const BEAMS: readonly Beam[] = [
+export const NARROWER_BEAMS: readonly Beam[] = [
   { open: 3.5, close: 3.5, rival: 3 },
   { open: 4.5, close: 4, rival: 4 },
   USUAL_BEAM,
-  WIDE_BEAM,
 ];

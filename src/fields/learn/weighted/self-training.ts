@@ -51,8 +51,9 @@ export function mixed(examples: readonly Lesson[], guesses: readonly Lesson[]): 
 
 /**
  * Teaches the model its own guesses about the untagged documents, with their odds squared. It made them from all its
- * patterns and its knowledge of rates (but forcing no value on a document, which would then be learned for good), and must now make them from a few patterns at a time. So contexts and contents
- * teach each other, and words that no example has gain weights of their own.
+ * patterns and its knowledge of rates, and must now make them from a few patterns at a time. So contexts and contents
+ * teach each other, and words that no example has gain weights of their own. No value is forced on a document, since
+ * it would then be learned for good.
  */
 export function selfTrain(trainer: Trainer, lessons: readonly Lesson[], { relevant, empty }: Sample): void {
   trainer.allowNoValues();

@@ -1,4 +1,4 @@
-import { overlap, type Span, type TaggedDocument } from "../../../text/document.js";
+import { overlap, type Span, type Stretch, type TaggedDocument } from "../../../text/document.js";
 import type { Random } from "../../../text/random.js";
 import { tokenise } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
@@ -13,10 +13,10 @@ function pick<T>(items: ArrayLike<T>, random: Random): T {
   return items[Math.floor(random() * items.length)]!;
 }
 
-/** Other digits and other cased words of about the same lengths, with the same capitals and marks. */
-function disguised(value: string, random: Random): string {
+/** Other digits and other cased words with the same capitals and marks, whose lengths differ by at most `leeway`. */
+function disguised(value: string, random: Random, leeway = 1): string {
   return value.replace(/\d+|\p{LC}+/gu, (run) => {
-    const length = Math.max(1, run.length + Math.floor(3 * random()) - 1);
+    const length = Math.max(1, run.length + Math.floor((2 * leeway + 1) * random()) - leeway);
     if (/\d/.test(run)) return Array.from({ length }, () => pick("0123456789", random)).join("");
     const word = Array.from({ length }, () => pick(LETTERS, random)).join("");
     if (run === run.toUpperCase()) return word.toUpperCase();
@@ -103,6 +103,41 @@ function anchoredValues(examples: readonly TaggedDocument[]): Map<string, string
   return anchored;
 }
 
+/** The word that names a value in a form or a log, as in `Guest: Una` and `disk=sda`. */
+function captionOf(text: string, { start }: Span): Stretch | undefined {
+  const from = Math.max(0, start - 40);
+  const match = /(\p{LC}+)[ \t]*[:=][ \t]*$/u.exec(text.slice(from, start));
+  return match ? { start: from + match.index, end: from + match.index + match[1]!.length } : undefined;
+}
+
+/** The fields whose values all have one and the same caption. */
+function captionedFields(examples: readonly TaggedDocument[]): Set<string> {
+  const captions = new Map<string, string | undefined>();
+  for (const { text, spans } of examples) {
+    for (const span of spans) {
+      const place = captionOf(text, span);
+      const isFree = place && !spans.some((other) => overlap(other, place));
+      const caption = isFree ? fold(text.slice(place.start, place.end)) : undefined;
+      captions.set(span.label, captions.has(span.label) && captions.get(span.label) !== caption ? undefined : caption);
+    }
+  }
+  return new Set([...captions.keys()].filter((field) => captions.get(field) !== undefined));
+}
+
+/** A copy in which one value has a made-up caption, and so is no value. Otherwise any line with a colon would do. */
+function foilOf(copy: TaggedDocument, captioned: ReadonlySet<string>, random: Random): TaggedDocument[] {
+  const { text, spans } = copy;
+  const choices = spans.filter(({ label }) => captioned.has(label));
+  const value = choices.length > 0 ? pick(choices, random) : undefined;
+  const place = value && captionOf(text, value);
+  if (!place) return [];
+  const caption = disguised(text.slice(place.start, place.end), random, 0);
+  const changed = text.slice(0, place.start) + caption + text.slice(place.end);
+  return [{ ...copy, text: changed, spans: spans.filter((span) => span !== value) }];
+}
+
+/** Every so many copies, one also gets a foil. */
+const FOIL_EVERY = 4;
 /** A lone example gets this many copies, and each of n examples this many over n². */
 const COPIES = 24;
 /** Longer examples show enough values of their own, and copies of them would be slow to learn from. */
@@ -119,8 +154,10 @@ export function standInsFor(examples: readonly TaggedDocument[], random: Random)
   );
   const copies = Math.floor(COPIES / examples.filter((example) => valuesOf(example).length > 0).length ** 2);
   const known = copies > 0 ? anchoredValues(tagged) : new Map();
+  const captioned = captionedFields(tagged);
   return examples.map((example) => {
     const isFit = tagged.includes(example) && example.spans.some(({ label }) => known.has(label));
-    return Array.from({ length: isFit ? copies : 0 }, () => copyOf(example, known, random));
+    const made = Array.from({ length: isFit ? copies : 0 }, () => copyOf(example, known, random));
+    return made.flatMap((copy, n) => [copy, ...(n % FOIL_EVERY === 0 ? foilOf(copy, captioned, random) : [])]);
   });
 }
