@@ -1,4 +1,4 @@
-import { overlap, type Span, type Stretch, type TaggedDocument } from "../../../text/document.js";
+import { isComplete, overlap, type Span, type Stretch, type TaggedDocument } from "../../../text/document.js";
 import type { Random } from "../../../text/random.js";
 import { tokenise } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
@@ -127,7 +127,7 @@ function captionedFields(examples: readonly TaggedDocument[]): Set<string> {
 /** A copy in which one value has a made-up caption, and so is no value. Otherwise any line with a colon would do. */
 function foilOf(copy: TaggedDocument, captioned: ReadonlySet<string>, random: Random): TaggedDocument[] {
   const { text, spans } = copy;
-  const choices = spans.filter(({ label }) => captioned.has(label));
+  const choices = spans.filter(({ label }) => captioned.has(label) && isComplete(copy, label));
   const value = choices.length > 0 ? pick(choices, random) : undefined;
   const place = value && captionOf(text, value);
   if (!place) return [];
