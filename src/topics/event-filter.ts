@@ -1,7 +1,7 @@
 import type { Phrase } from "../english/analysis.js";
 import { type RuleMatch, rolesOf } from "./events.js";
 import { isClause } from "./frames.js";
-import { ruleConfidence, type TopicModel, type TopicRule } from "./model.js";
+import { ruleConfidence, type TopicModel, type TopicRule, topicWeight } from "./model.js";
 import { headOf, parsePattern, roleOf } from "./pattern.js";
 
 /** How many of a topic's most heavily weighted words can name its events. */
@@ -25,7 +25,7 @@ export class EventFilter {
     const elements = rules.flatMap(({ pattern }) => parsePattern(pattern));
     this.#verbs = new Set(elements.filter((element) => roleOf(element) === "v").map(headOf));
     const tellingOf = (topic: number): Set<string> => {
-      const ranked = words.toSorted((a, b) => (b[2 + topic] as number) - (a[2 + topic] as number));
+      const ranked = words.toSorted((a, b) => topicWeight(b, topic) - topicWeight(a, topic));
       return new Set(ranked.slice(0, TELLING_WORDS).map(([word]) => word));
     };
     this.#telling = words.length > 0 ? new Map(topics.map((name, topic) => [name, tellingOf(topic)])) : undefined;

@@ -1,5 +1,6 @@
 import type { IndirectPhrase, NameClass, NounGroup, Parse, Phrase, Tuple } from "../english/analysis.js";
-import { type Frame, isClause, oneLine, sentenceText } from "./frames.js";
+import { oneLine } from "../english/one-line.js";
+import { type Frame, isClause, sentenceText } from "./frames.js";
 import type { TopicRule } from "./model.js";
 
 export interface RuleMatch {

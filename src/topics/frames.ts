@@ -1,4 +1,5 @@
 import type { IndirectPhrase, NounGroup, Parse, Phrase, Sentence, Tuple } from "../english/analysis.js";
+import { oneLine } from "../english/one-line.js";
 import { findNounGroups } from "../english/tuples/noun-groups.js";
 import { findTuples } from "../english/tuples/tuples.js";
 import { fold } from "../text/vocabulary.js";
@@ -29,10 +30,6 @@ export function findFrames(parse: Parse): Frame[] {
 /** A sentence on one line. */
 export function sentenceText(parse: Parse, sentence: Sentence): string {
   return oneLine(parse.text.slice(sentence.start, sentence.end));
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s{2,}|[^\S ]/g, " ");
 }
 
 function elementsOf(source: Tuple | NounGroup): string[] {

@@ -1,11 +1,12 @@
 import type { Parse } from "../english/analysis.js";
+import { indexOfGreatest } from "./chances.js";
 import { EventFilter } from "./event-filter.js";
 import { type RuleMatch, type TopicEvent, toEvents } from "./events.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type Frame, findFrames, sentenceText } from "./frames.js";
 import { ruleConfidence, type TopicModel } from "./model.js";
 import { RuleIndex } from "./rule-index.js";
-import { indexOfGreatest, WordScorer } from "./word-scorer.js";
+import { WordScorer } from "./word-scorer.js";
 import { contentWords } from "./words.js";
 
 export interface TopicLabel {

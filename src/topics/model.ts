@@ -20,6 +20,10 @@ export interface TopicRule extends BareRule {
 /** A word, its rarity (inverse document frequency), and then its weight for each of the model's topics. */
 export type WordRow = readonly [word: string, rarity: number, ...weights: number[]];
 
+export function topicWeight(row: WordRow, topic: number): number {
+  return row[2 + topic] as number;
+}
+
 export interface SeedRecord {
   readonly id: string;
   readonly topic: string;

@@ -1,5 +1,7 @@
-import type { TopicModel, WordRow } from "./model.js";
-import { countEach, wordWeight } from "./words.js";
+import { softmax } from "./chances.js";
+import { countEach } from "./count-each.js";
+import { type TopicModel, topicWeight, type WordRow } from "./model.js";
+import { wordWeight } from "./words.js";
 
 /** Turns scores, which were fitted to 0 and 1, into chances. Tuned for log loss on four news corpora. */
 const SHARPNESS = 7;
@@ -26,29 +28,11 @@ export class WordScorer {
       if (!row) continue;
       const weight = wordWeight(count, row[1]);
       squares += weight ** 2;
-      for (let topic = 0; topic < topics.length; topic++) scores[topic]! += weight * (row[2 + topic] as number);
+      for (let topic = 0; topic < topics.length; topic++) scores[topic]! += weight * topicWeight(row, topic);
     }
     const scaled = scores.map((score) => score / (Math.sqrt(squares) || 1));
     // What the topics leave unexplained speaks for none, so that a text unlike any seen before gets no topic.
     if (!closed) scaled[topics.length] = NONE_SCORE - scaled.reduce((total, score) => total + score);
     return softmax(scaled.map((score) => SHARPNESS * score));
   }
-}
-
-/** Turns logarithms of unscaled chances into chances, in place. */
-export function softmax<Row extends Float32Array | Float64Array>(row: Row): Row {
-  const greatest = row[indexOfGreatest(row)]!;
-  let total = 0;
-  for (let at = 0; at < row.length; at++) {
-    row[at] = Math.exp(row[at]! - greatest);
-    total += row[at]!;
-  }
-  for (let at = 0; at < row.length; at++) row[at]! /= total;
-  return row;
-}
-
-export function indexOfGreatest(row: ArrayLike<number>): number {
-  let best = 0;
-  for (let at = 1; at < row.length; at++) if (row[at]! > row[best]!) best = at;
-  return best;
 }

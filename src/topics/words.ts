@@ -17,12 +17,6 @@ export function contentWords(parse: Parse): string[] {
   return words;
 }
 
-export function countEach<T>(items: Iterable<T>): Map<T, number> {
-  const counts = new Map<T, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
-}
-
 /** A word's weight in a document, before the document is scaled to length 1: (1 + ln count) · rarity. */
 export function wordWeight(count: number, rarity: number): number {
   return (1 + Math.log(count)) * rarity;

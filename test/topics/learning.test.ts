@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/text/random.js";
+import { indexOfGreatest } from "../../src/topics/chances.js";
 import { type Digest, formatTopicModel, learnTopics, type TopicModel } from "../../src/topics/index.js";
 import { wordsOf } from "../../src/topics/learn/digest.js";
 import { orthonormaliseColumns } from "../../src/topics/learn/words/latent-space.js";
@@ -8,7 +9,7 @@ import { findNeighbours } from "../../src/topics/learn/words/neighbours.js";
 import { tabulateWords } from "../../src/topics/learn/words/word-table.js";
 import { ridgeRegression } from "../../src/topics/learn/words/word-weights.js";
 import { TOPIC_METHODS } from "../../src/topics/names.js";
-import { indexOfGreatest, WordScorer } from "../../src/topics/word-scorer.js";
+import { WordScorer } from "../../src/topics/word-scorer.js";
 import { made } from "./by-hand.js";
 
 function randomPoints(rows: number, columns: number) {

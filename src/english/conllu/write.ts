@@ -1,4 +1,5 @@
 import type { Parse, ParsedToken } from "../analysis.js";
+import { oneLine } from "../one-line.js";
 import { escapeSpaces } from "./spaces.js";
 
 /** One document as CoNLL-U, with its names and its exact spacing in MISC. A document without words gives nothing. */
@@ -54,8 +55,4 @@ function spacing({ text, tokens }: Parse, index: number, next: number): string[]
 
 function column(attributes: readonly string[]): string {
   return attributes.join("|") || "_";
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

@@ -2,14 +2,15 @@ import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { seededRandom, shuffled } from "../../text/random.js";
 import { sum } from "../../text/sums.js";
+import { indexOfGreatest } from "../../topics/chances.js";
+import { countEach } from "../../topics/count-each.js";
 import { Corpus } from "../../topics/learn/corpus.js";
-import { type Digest, framesOf, wordsOf } from "../../topics/learn/digest.js";
+import { type Digest, rulesMatching, wordsOf } from "../../topics/learn/digest.js";
 import { learnFromCorpus, type TopicLearnOptions } from "../../topics/learn/learn.js";
 import { distinctDocuments } from "../../topics/learn/seeds.js";
 import type { TopicModel } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rule-index.js";
-import { indexOfGreatest, WordScorer } from "../../topics/word-scorer.js";
-import { countEach } from "../../topics/words.js";
+import { WordScorer } from "../../topics/word-scorer.js";
 import { makeFolds } from "../folds.js";
 
 /** A document with all its true topics. */
@@ -121,7 +122,7 @@ function keepSeedLabels(training: readonly Digest[], seeds: IndirectOptions["see
 function test(model: TopicModel, documents: readonly Digest[]): Trial {
   const index = new RuleIndex(model.rules);
   const byRules = documents.flatMap(({ sentences, labels }) => {
-    const places = sentences.flatMap((sentence) => framesOf(sentence).flatMap((frame) => index.match(frame)));
+    const places = rulesMatching(sentences, index);
     const place = places.reduce((a, b) => Math.min(a, b), Infinity);
     return places.length > 0 ? { place, right: labels.includes(model.rules[place]!.topic) } : [];
   });

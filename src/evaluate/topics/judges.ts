@@ -1,4 +1,4 @@
-import { type Digest, framesOf } from "../../topics/learn/digest.js";
+import { type Digest, rulesMatching } from "../../topics/learn/digest.js";
 import type { BareRule } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rule-index.js";
 
@@ -35,7 +35,7 @@ export function settleJudgements(judged: readonly JudgedRule[], documents: reado
   const index = new RuleIndex(judged);
   const counterexamples = new Map<number, string>();
   for (const { id, sentences, labels } of documents.filter(({ labels }) => labels.length > 0)) {
-    for (const rule of sentences.flatMap((sentence) => framesOf(sentence).flatMap((frame) => index.match(frame)))) {
+    for (const rule of rulesMatching(sentences, index)) {
       if (!labels.includes(judged[rule]!.topic) && !counterexamples.has(rule)) counterexamples.set(rule, id);
     }
   }

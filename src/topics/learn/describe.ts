@@ -1,6 +1,6 @@
 import type { BareRule, TopicRule } from "../model.js";
 import { RuleIndex } from "../rule-index.js";
-import { type Digest, type DigestSentence, framesOf } from "./digest.js";
+import { type Digest, type DigestSentence, rulesMatching } from "./digest.js";
 import type { PatternTable } from "./rules/pattern-table.js";
 import { type Choice, tally } from "./rules/tally.js";
 import type { Seeds } from "./seeds.js";
@@ -27,8 +27,7 @@ export function describeGiven(rules: readonly BareRule[], documents: readonly Di
   const found = rules.map(() => new Map<number, DigestSentence>());
   documents.forEach(({ sentences }, document) => {
     for (const sentence of sentences) {
-      for (const rule of framesOf(sentence).flatMap((frame) => index.match(frame)))
-        found[rule]!.set(document, sentence);
+      for (const rule of rulesMatching([sentence], index)) found[rule]!.set(document, sentence);
     }
   });
   return rules.map((rule, at) => describe(rule, Int32Array.from(found[at]!.keys()), [...found[at]!.values()], outcome));

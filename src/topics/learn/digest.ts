@@ -2,6 +2,7 @@ import type { Parse, Sentence } from "../../english/analysis.js";
 import { shortened } from "../../text/excerpt.js";
 import { fingerprintOf } from "../fingerprint.js";
 import { findFrames, isClause, sentenceText } from "../frames.js";
+import type { RuleIndex } from "../rule-index.js";
 import { contentWords } from "../words.js";
 
 export interface DigestSentence {
@@ -53,4 +54,9 @@ export function framesOf(sentence: DigestSentence, withNouns: boolean = true): s
     .split("\n")
     .filter(Boolean)
     .map((line) => line.split("\t"));
+}
+
+/** The place of each rule that matches in these sentences, once for each match. */
+export function rulesMatching(sentences: readonly DigestSentence[], index: RuleIndex): number[] {
+  return sentences.flatMap((sentence) => framesOf(sentence).flatMap((elements) => index.match(elements)));
 }

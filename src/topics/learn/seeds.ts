@@ -3,12 +3,12 @@ import { InputError } from "../../text/input-error.js";
 import { printRule } from "../model.js";
 import { RuleIndex } from "../rule-index.js";
 import type { SeedRule } from "../seed-rules.js";
-import { type Digest, framesOf } from "./digest.js";
+import { type Digest, rulesMatching } from "./digest.js";
 
 /** The label of a document whose topic is not known. Topics count from 0, and the number after the last means none. */
 export const UNLABELLED = -1;
 
-export const MOST_TOPICS = 500;
+const MOST_TOPICS = 500;
 
 /** What is known before learning. */
 export interface Seeds {
@@ -69,9 +69,7 @@ export function membersOf({ topics, labels }: Seeds): number[][] {
 function topicsByRules(documents: readonly Digest[], rules: readonly SeedRule[]): string[][] {
   if (rules.length === 0) return documents.map(() => []);
   const index = new RuleIndex(rules);
-  const matched = documents.map(({ sentences }) =>
-    sentences.flatMap((sentence) => framesOf(sentence).flatMap((elements) => index.match(elements))),
-  );
+  const matched = documents.map(({ sentences }) => rulesMatching(sentences, index));
   const used = new Set(matched.flat());
   const idle = rules.find((_, rule) => !used.has(rule));
   if (!idle) return matched.map((places) => [...new Set(places.map((rule) => rules[rule]!.topic))]);

@@ -1,15 +1,15 @@
-import { checkOutput, openTable, readTextFile, type TableOptions } from "../../../formats/index.js";
+import { checkOutput, openTable, type TableOptions } from "../../../formats/index.js";
 import { reportNotEnglish } from "../../../run/digests.js";
 import type { SetupOf } from "../../../run/tasks.js";
 import { NOT_ENGLISH } from "../../../run/topic-parse.js";
 import type { WriteTaskOptions } from "../../../run/write-task.js";
-import { counted } from "../../../text/counted.js";
+import { counted, withCommas } from "../../../text/counted.js";
 import { sum } from "../../../text/sums.js";
-import { parseTopicModel } from "../../../topics/model-file.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { note, warn } from "../../report.js";
 import { runToOutput } from "../../run-to-output.js";
 import { chooseTopics } from "./choose-topics.js";
+import { readTopicModel } from "./read-model.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
   readonly model: string;
@@ -27,14 +27,14 @@ interface Totals {
 }
 
 export async function label(inputs: readonly string[], options: Options): Promise<void> {
-  const model = parseTopicModel(await readTextFile(options.model), options.model);
+  const model = await readTopicModel(options.model);
   const setup = { model, rulesOnly: options.rulesOnly };
   const { documents, rows, byTopic } = await apply("label", setup, LABEL_COLUMNS, inputs, options);
-  note(`${counted(documents, "document")}: ${documents - rows} with no topic${byTopic && `, ${byTopic}`}.`);
+  note(`${counted(documents, "document")}: ${withCommas(documents - rows)} with no topic${byTopic && `, ${byTopic}`}.`);
 }
 
 export async function events(inputs: readonly string[], options: Options): Promise<void> {
-  const model = parseTopicModel(await readTextFile(options.model), options.model);
+  const model = await readTopicModel(options.model);
   const setup = { model, all: options.all, topics: chooseTopics(options.topics, model.topics) };
   const { documents, rows, byTopic } = await apply("events", setup, EVENT_COLUMNS, inputs, options);
   note(`${counted(rows, "event")} in ${counted(documents, "document")}${byTopic && `: ${byTopic}`}.`);
@@ -60,6 +60,6 @@ async function apply(
   return {
     documents,
     rows: sum(found.map((topic) => counts.get(topic)!)),
-    byTopic: found.map((topic) => `${counts.get(topic)} ${topic}`).join(", "),
+    byTopic: found.map((topic) => `${withCommas(counts.get(topic)!)} ${topic}`).join(", "),
   };
 }

@@ -19,11 +19,12 @@ import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
 import { counted } from "../../../text/counted.js";
 import { compareText } from "../../../text/document.js";
+import { countEach } from "../../../topics/count-each.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";
-import { countEach } from "../../../topics/words.js";
 import { note, progress, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
 import { chooseTopics } from "./choose-topics.js";
+import { percent } from "./percent.js";
 
 interface Options extends RunOptions, TableOptions, Pick<IndirectOptions, "seeds" | "closed" | "seed"> {
   readonly method?: readonly TopicMethod[];
@@ -67,10 +68,6 @@ function withChosenTopics(documents: readonly Seed[], { topics, mostFrequent, cl
   return documents
     .map((document) => ({ ...document, labels: document.labels.filter((topic) => chosen.has(topic)) }))
     .filter(({ labels }) => !closed || labels.length > 0);
-}
-
-function percent(share: number): number {
-  return Math.round(1000 * share) / 10;
 }
 
 function rowsOf({ method, criterion, curve, words }: LearnerResult, wholeCurve: boolean = false): Row[] {

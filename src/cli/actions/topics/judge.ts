@@ -6,7 +6,6 @@ import {
   chooseOutputFormat,
   type Row,
   readSeeds,
-  readTextFile,
   type TableOptions,
   writeTable,
 } from "../../../formats/index.js";
@@ -16,10 +15,11 @@ import type { RunOptions } from "../../../run/run-task.js";
 import { counted } from "../../../text/counted.js";
 import { InputError } from "../../../text/input-error.js";
 import { bestRules } from "../../../topics/model.js";
-import { parseTopicModel } from "../../../topics/model-file.js";
 import { note, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
 import { chooseTopics } from "./choose-topics.js";
+import { percent } from "./percent.js";
+import { readTopicModel } from "./read-model.js";
 
 type Sheets = readonly [first: string, second: string];
 
@@ -43,7 +43,7 @@ export async function writeSheets(sheets: Sheets, options: WriteOptions): Promis
     const problem = "This file exists, and may hold a judge's work.";
     throw new InputError("sheet-exists", { file, problem, fix: "Give another name, or remove it." });
   }
-  const model = parseTopicModel(await readTextFile(options.model), options.model);
+  const model = await readTopicModel(options.model);
   const rules = chooseTopics(options.topics, model.topics).flatMap((topic) => bestRules(model, topic, options.top));
   for (const file of sheets) await writeJudgeSheet(rules, file);
   note(`Wrote ${counted(rules.length, "rule")} to each sheet. Each judge, alone, puts yes or no under "relevant".`);
@@ -63,11 +63,12 @@ export async function scoreSheets(sheets: Sheets, options: ScoreOptions): Promis
   const digests = await digestDocuments(labelled, { ...options, ...runReports("Parsing") });
   const { rules, agreement, kappa, precision } = settleJudgements(judged, digests);
   await writeTable(COLUMNS, rules.map(rowOf), options);
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   note(
-    `Agreement: ${percent(agreement)} of ${counted(rules.length, "rule")} (kappa ${kappa?.toFixed(2) ?? "undefined"}).`,
+    `Agreement: ${percent(agreement).toFixed(1)}% of ${counted(rules.length, "rule")} (kappa ${kappa?.toFixed(2) ?? "undefined"}).`,
   );
-  note(`Precision: ${percent(precision)}, with ${counted(disputes, "disagreement")} settled by the strict rule.`);
+  note(
+    `Precision: ${percent(precision).toFixed(1)}%, with ${counted(disputes, "disagreement")} settled by the strict rule.`,
+  );
 }
 
 function checkTwo([first, second]: Sheets): void {

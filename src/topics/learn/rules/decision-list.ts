@@ -1,5 +1,5 @@
+import { countEach } from "../../count-each.js";
 import type { Criterion } from "../../names.js";
-import { countEach } from "../../words.js";
 import { UNLABELLED } from "../seeds.js";
 import { criterionScore, strength } from "./criteria.js";
 import type { PatternTable } from "./pattern-table.js";

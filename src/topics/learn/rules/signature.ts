@@ -1,7 +1,7 @@
+import { indexOfGreatest } from "../../chances.js";
+import { countEach } from "../../count-each.js";
 import type { WordRow } from "../../model.js";
 import { headOf, isNounPattern, printPattern, roleOf } from "../../pattern.js";
-import { indexOfGreatest } from "../../word-scorer.js";
-import { countEach } from "../../words.js";
 import type { PatternTable } from "./pattern-table.js";
 import { type Choice, type IsRejected, likelyMajority, tally } from "./tally.js";
 

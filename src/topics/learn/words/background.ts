@@ -1,3 +1,4 @@
+import { cluster } from "../../../text/k-means.js";
 import { type Random, shuffled } from "../../../text/random.js";
 import { type Seeds, UNLABELLED } from "../seeds.js";
 import { findExtents } from "./extent.js";
@@ -10,7 +11,6 @@ const MOST_COMPONENTS = 30;
  * spread; where the clusters fall is partly luck. So three backgrounds are made, and they vote.
  */
 const COMPONENT_SIZES = [2, 3, 5];
-const CLUSTERING_ROUNDS = 5;
 
 /**
  * First classes for every document of a pile that is partly about other things. Each topic takes the documents within
@@ -30,29 +30,14 @@ export function addBackgrounds(graph: Graph, seeds: Seeds, random: Random): Matr
   });
   const rest = [...labels.keys()].filter((document) => labels[document] === UNLABELLED);
   const topicSize = (labels.length - rest.length) / seeds.topics.length;
+  const dimensions = Int32Array.from(graph.points.row(0).keys());
+  const points = rest.map((document) => ({ dimensions, values: graph.points.row(document), weight: 1 }));
   return COMPONENT_SIZES.map((size) => {
     const components = Math.min(MOST_COMPONENTS, Math.ceil(rest.length / (size * topicSize)));
-    cluster(graph.points, rest, components, random).forEach((component, at) => {
+    const firsts = shuffled(rest.keys(), random).slice(0, components);
+    cluster(points, dimensions.length, firsts).forEach((component, at) => {
       labels[rest[at]!] = seeds.topics.length + component;
     });
     return Matrix.ofLabels(labels, seeds.topics.length + components);
   });
-}
-
-/** Spherical k-means: the cluster of each member. */
-function cluster(points: Matrix, members: readonly number[], count: number, random: Random): Int32Array {
-  let centres = new Matrix(count, points.columns);
-  for (const [centre, point] of shuffled(members, random).slice(0, count).entries())
-    centres.addToRow(centre, 1, points, point);
-  const cosines = new Matrix(members.length, count);
-  for (let round = 0; round < CLUSTERING_ROUNDS; round++) {
-    members.forEach((point, member) => {
-      for (let centre = 0; centre < count; centre++)
-        cosines.values[member * count + centre] = points.dot(point, centres, centre);
-    });
-    centres = new Matrix(count, points.columns);
-    for (const [member, centre] of cosines.toLabels().entries()) centres.addToRow(centre, 1, points, members[member]!);
-    centres.normaliseRows();
-  }
-  return cosines.toLabels();
 }

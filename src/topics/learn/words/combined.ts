@@ -1,5 +1,5 @@
 import type { Random } from "../../../text/random.js";
-import { softmax } from "../../word-scorer.js";
+import { softmax } from "../../chances.js";
 import type { Seeds } from "../seeds.js";
 import { addBackgrounds } from "./background.js";
 import { type Graph, spread } from "./graph.js";

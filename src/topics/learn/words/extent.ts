@@ -1,5 +1,5 @@
 import { sum } from "../../../text/sums.js";
-import { softmax } from "../../word-scorer.js";
+import { softmax } from "../../chances.js";
 import { membersOf, type Seeds } from "../seeds.js";
 import { type Graph, spread } from "./graph.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";

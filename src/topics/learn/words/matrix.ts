@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "../../word-scorer.js";
+import { indexOfGreatest } from "../../chances.js";
 
 /** A dense matrix, stored row after row. */
 export class Matrix {

@@ -1,4 +1,4 @@
-import { softmax } from "../../word-scorer.js";
+import { softmax } from "../../chances.js";
 import { UNLABELLED } from "../seeds.js";
 import type { Matrix, SparseMatrix } from "./matrix.js";
 

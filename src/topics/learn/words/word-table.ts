@@ -1,5 +1,6 @@
 import { compareText } from "../../../text/document.js";
-import { countEach, wordWeight } from "../../words.js";
+import { countEach } from "../../count-each.js";
+import { wordWeight } from "../../words.js";
 import { type Digest, wordsOf } from "../digest.js";
 import { SparseMatrix } from "./matrix.js";
 

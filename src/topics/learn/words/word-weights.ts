@@ -10,7 +10,6 @@ const STEPS = 8;
 /** The linear model that carries the learned labels over to unseen documents, a row for each word. */
 export function fitWordWeights(table: WordTable, labels: Int32Array, topicCount: number): WordRow[] {
   const weights = ridgeRegression(table.weights, Matrix.ofLabels(labels, topicCount));
-  // Adding 0 turns -0, which JSON does not keep, into 0.
   return table.words
     .map(
       (word, row): WordRow => [word, toHundredths(table.rarities[row]!), ...Array.from(weights.row(row), toHundredths)],

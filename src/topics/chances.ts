@@ -1,0 +1,17 @@
+/** Turns logarithms of unscaled chances into chances, in place. */
+export function softmax<Row extends Float32Array | Float64Array>(row: Row): Row {
+  const greatest = row[indexOfGreatest(row)]!;
+  let total = 0;
+  for (let at = 0; at < row.length; at++) {
+    row[at] = Math.exp(row[at]! - greatest);
+    total += row[at]!;
+  }
+  for (let at = 0; at < row.length; at++) row[at]! /= total;
+  return row;
+}
+
+export function indexOfGreatest(row: ArrayLike<number>): number {
+  let best = 0;
+  for (let at = 1; at < row.length; at++) if (row[at]! > row[best]!) best = at;
+  return best;
+}
