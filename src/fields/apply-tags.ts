@@ -2,6 +2,11 @@ import { isComplete, sameSpan, type TaggedDocument, type Value } from "../text/d
 import { certain, merged, type Overruling, type OverrulingListener, upheld } from "./overruling.js";
 import { type Scope, SpanIndex } from "./span-index.js";
 
+/** Whether the document's tags are all the values of a field. Nobody has looked for one outside the scope. */
+export function isSettled(document: TaggedDocument, field: string, scope: Scope): boolean {
+  return scope.fields.includes(field) && isComplete(document, field);
+}
+
 /**
  * A tagged document's values: its tags, and those of the values found that the tags leave open. A rejection also
  * removes the parts of what was rejected, or "To Be" would take the place of "To Be Announced".
@@ -26,8 +31,7 @@ export function applyTags(
     if (rejection) return { cause: "rejection", by: rejection };
     const tag = tagged.inTheWayOf(value, scope);
     if (tag) return { cause: "tag", by: tag };
-    const isSettled = scope.fields.includes(value.label) && isComplete(document, value.label);
-    return isSettled ? { cause: "not-tagged" } : undefined;
+    return isSettled(document, value.label, scope) ? { cause: "not-tagged" } : undefined;
   };
   return merged(tags, upheld(found, objection, onOverruled));
 }

@@ -50,7 +50,8 @@ export class Extractor {
   readonly knowledge: Knowledge | undefined;
 
   readonly #scope: Scope;
-  readonly #examples: ReadonlyMap<string, TaggedDocument>;
+  /** By the length of their texts, which spares hashing every document. */
+  readonly #examples = new Map<number, TaggedDocument[]>();
   readonly #tooDoubtful: ((value: Value) => Overruling | undefined) | undefined;
 
   constructor(model: FieldModel | undefined, { rules, minConfidence, knowledge }: ExtractOptions = {}) {
@@ -67,7 +68,10 @@ export class Extractor {
     const wordLists = [...(rules?.wordLists ?? []), ...(model?.wordLists ?? [])];
     if (own.length > 0) this.matcher = new RuleMatcher(own, { knowledge, wordLists, wordGroups: model?.wordGroups });
     this.#scope = model ?? { fields: [], overlaps: [] };
-    this.#examples = new Map(model?.examples.map((example) => [example.id, example]));
+    for (const example of model?.examples ?? []) {
+      const { length } = example.text;
+      if (!this.#examples.get(length)?.push(example)) this.#examples.set(length, [example]);
+    }
     if (minConfidence) {
       const overruling: Overruling = { cause: "min-confidence", minConfidence };
       this.#tooDoubtful = ({ confidence }) => (confidence < minConfidence ? overruling : undefined);
@@ -76,19 +80,23 @@ export class Extractor {
 
   /** The document's values, in reading order. `onOverruled` is told of each that was found and then removed. */
   extract(document: Document, onOverruled?: OverrulingListener): Value[] {
-    const { text } = document;
-    let values = (this.finder?.find(text) ?? []).map(
-      ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
-    );
-    if (this.matcher) values = applyRules(text, values, this.matcher.matches(text), this.#scope, onOverruled);
+    let values = this.beforeTags(document.text, onOverruled);
     const example = this.exampleFor(document);
     if (example) values = applyTags(example, values, this.#scope, onOverruled);
     return this.#tooDoubtful ? upheld(values, this.#tooDoubtful, onOverruled) : values;
   }
 
-  /** The model's example that is this document: it has the same id and text. */
+  /** @internal What the patterns and the rules find. */
+  beforeTags(text: string, onOverruled?: OverrulingListener): Value[] {
+    const values = (this.finder?.find(text) ?? []).map(
+      ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
+    );
+    return this.matcher ? applyRules(text, values, this.matcher.matches(text), this.#scope, onOverruled) : values;
+  }
+
+  /** The model's example that has this document's text, under any id. Of several, one with its id comes first. */
   exampleFor({ id, text }: Document): TaggedDocument | undefined {
-    const example = this.#examples.get(id);
-    return example?.text === text ? example : undefined;
+    const copies = this.#examples.get(text.length)?.filter((example) => example.text === text);
+    return copies?.find((example) => example.id === id) ?? copies?.[0];
   }
 }

@@ -14,6 +14,5 @@ export interface Applier {
 /** Throws if the rules do not compile, as when they use a list that no line defines. */
 export function applierOf(model: FieldModel | undefined, rules: Rules | undefined, collection: Collection): Applier {
   const extractor = new Extractor(model, { rules, knowledge: shippedKnowledge });
-  // Without its id, a document is none of the model's examples.
-  return { extractor, find: (index) => extractor.extract({ id: "", text: collection.at(index).text }) };
+  return { extractor, find: (index) => extractor.beforeTags(collection.at(index).text) };
 }

@@ -256,3 +256,22 @@ test("from one example, a line with another caption gives no value", async () =>
   await w.output("learn tagged.txt --examples tagged.txt -o m.json");
   expect(valuesIn(await w.output("extract new.txt --model m.json --to jsonl"))).toEqual([["guest=Teo Marn"]]);
 });
+
+test("an example's tags and rejections win under any id, also for a field that only a rule has", async () => {
+  const text = "Guest: Una Drell\nGuest: To Be Named\nRoom: 4";
+  const example = {
+    id: "old/a.txt",
+    text,
+    spans: [{ start: 7, end: 16, label: "guest" }],
+    rejected: [{ start: 42, end: 43, label: "room" }],
+  };
+  const w = workspace({
+    "tags.jsonl": toJsonLines([example]),
+    "moved/a.txt": text,
+    "moved/b.txt": "Room: 7",
+    "my.rules": "always room: Room: [<num>]\nalways guest: [To Be Named]",
+  });
+  const [a, b] = valuesIn(await w.output("extract moved --examples tags.jsonl --rules my.rules --to jsonl"));
+  expect(a).toEqual(["guest=Una Drell"]);
+  expect(b).toContain("room=7");
+});

@@ -69,12 +69,12 @@ function chooseFields(examples: readonly TaggedDocument[], wanted: readonly stri
   });
 }
 
-/** The example with only these fields, and nothing that a model need not keep. */
+/** The example with only these fields' tags. All rejections stay, since a rule may find a field that is not learned. */
 function restricted(example: TaggedDocument, fields: readonly string[]): TaggedDocument {
   const { id, text, partial } = example;
-  const kept = (spans: readonly Span[] = []): Span[] =>
+  const kept = (spans: readonly Span[]): Span[] => checked(spans.filter(({ label }) => fields.includes(label)));
+  const checked = (spans: readonly Span[]): Span[] =>
     spans
-      .filter(({ label }) => fields.includes(label))
       .map(({ start, end, label }) => {
         if (Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= text.length)
           return { start, end, label };
@@ -85,7 +85,7 @@ function restricted(example: TaggedDocument, fields: readonly string[]): TaggedD
         });
       })
       .sort(compareSpans);
-  const rejected = kept(example.rejected);
+  const rejected = checked(example.rejected ?? []);
   const groups = (example.alternatives ?? []).map(kept);
   const alternatives = groups.filter((group) => group.length > 1);
   const completeFields = fields.filter((field) => partial && example.completeFields?.includes(field));

@@ -1,9 +1,9 @@
+import { isSettled } from "../../fields/apply-tags.js";
 import { byField, cellOf, foldMentions } from "../../fields/cells.js";
 import type { Scope } from "../../fields/span-index.js";
 import { DOUBTFUL_BELOW } from "../../formats/results/rows.js";
 import type { TaggedDocument } from "../../text/document.js";
 import type { CellView } from "../protocol.js";
-import { isSettled } from "../settled.js";
 import type { Overlay, Table } from "./table.js";
 
 /** A document's cells, for some fields or all. Undefined until the table has reached it. */

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { isSettled } from "../../server/settled.js";
+import { isSettled } from "../../fields/apply-tags.js";
 import type { Span } from "../../text/document.js";
 import { Cursor } from "../document/cursor.js";
 import { cursorKeys } from "../document/cursor-keys.js";

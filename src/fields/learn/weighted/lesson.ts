@@ -97,7 +97,8 @@ export function lessonOf(
   const runsOf = (spans: readonly Span[] = []): Run[] =>
     spans.flatMap((span) => {
       const [first, after] = space.table.tokens.covering(span);
-      return first < after ? [{ field: fields.indexOf(span.label), first, after, probability: 1 }] : [];
+      const field = fields.indexOf(span.label);
+      return first < after && field >= 0 ? [{ field, first, after, probability: 1 }] : [];
     });
   const isOpen = fields.map((field) => !isComplete(example, field));
   return {
