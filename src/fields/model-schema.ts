@@ -63,6 +63,7 @@ const weighted = z.strictObject({
       after: scores,
       rightAfter: scores,
       echo: chance,
+      sole: z.optional(z.number().check(z.gte(0), z.lt(1))),
       counts: z.array(within(MAX_COUNT_SCORE)).check(z.length(3)),
     }),
   ),

@@ -58,6 +58,8 @@ export interface FieldPrior {
   readonly rightAfter: readonly number[];
   /** How far a value's probability is drawn up toward that of the same words elsewhere in its document: 0 to 1. */
   readonly echo: number;
+  /** How surely all of a document's values have the same words: 0 to 1. Absent unless the examples repeat one so. */
+  readonly sole?: number | undefined;
   /** The score for a document with no value, one, and more than one. */
   readonly counts: readonly number[];
 }

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { formatModel, learn, parseModel } from "../../src/fields/index.js";
 import { USUAL_BEAM } from "../../src/fields/learn/weighted/beams.js";
 import { CountWeigher } from "../../src/fields/weighted/counts.js";
 import { Decoder } from "../../src/fields/weighted/decoder.js";
 import { Segments } from "../../src/fields/weighted/segments.js";
+import { favourSoleValues } from "../../src/fields/weighted/sole-values.js";
 import { seededRandom } from "../../src/text/random.js";
 
 const FIELDS = 2;
@@ -111,4 +113,35 @@ test("among many fields, only the likeliest values start at a position", () => {
   expect(fields).toHaveLength(24);
   // The reading without a value, 23 of the equal fields, and the best.
   expect(found.probabilities[fields.indexOf(57)]).toBeCloseTo(Math.exp(3) / (1 + 23 + Math.exp(3)), 4);
+});
+
+test("a sole value counts against other words, and not against its own mentions or other fields", () => {
+  const segments = new Segments();
+  const words = [5, 7, 5, 7];
+  for (const [token, field, chance] of [
+    [0, 0, 0.9],
+    [1, 0, 0.6],
+    [2, 0, 0.4],
+    [3, 1, 0.6],
+  ])
+    segments.add(field, token, token + 1, chance);
+  favourSoleValues(segments, [{ sole: 0.9 }, {}], (token) => words[token]);
+  // Of the readings with both, of mass 0.9 · 0.6, a tenth is left.
+  const rival = (0.1 * 0.6 + 0.054) / (1 - 0.54 + 0.054);
+  expect([...segments.probabilities.subarray(0, 4)]).toEqual([0.9, expect.closeTo(rival, 9), 0.4, 0.6]);
+});
+
+test("only a field that repeats one value, and never has two, is learned as sole", () => {
+  const examples = [11, 24, 37, 48].map((sum) => {
+    const text = `Due ${sum} Paid ${sum} Items ${sum + 1} ${sum + 2}`;
+    const labels = ["total", "total", "item", "item"];
+    const spans = [...text.matchAll(/\d+/g)].map(({ index }, n) => ({
+      start: index,
+      end: index + 2,
+      label: labels[n],
+    }));
+    return { id: String(sum), text, spans };
+  });
+  const { fields, priors } = parseModel(formatModel(learn(examples, [], { quick: true })));
+  expect(fields.filter((_, field) => priors[field].sole > 0.5)).toEqual(["total"]);
 });

@@ -23,7 +23,7 @@ export function describePriors(model: FieldModel, field: string): string[] {
       `Chance by values in the document: ${numbered(counts.map(String), 0, false)}.`,
     ];
   }
-  const { layer, lengths, longest, after, rightAfter, echo, counts } = model.priors[index]!;
+  const { layer, lengths, longest, after, rightAfter, echo, sole, counts } = model.priors[index]!;
   const names = [...model.fields, "the document's start"];
   const following = (scores: readonly number[]): string =>
     scores.flatMap((score, other) => (score === 0 ? [] : `${names[other]} ${signed(score)}`)).join(", ") || "none";
@@ -37,6 +37,7 @@ export function describePriors(model: FieldModel, field: string): string[] {
     echo:
       echo > 0 &&
       `A value's chance is drawn ${echo} of the way up to that of the same words elsewhere in the document.`,
+    sole: sole !== undefined && `The likeliest value in a document counts, by ${sole}, against any with other words.`,
     layer: apart.length > 0 && `It is weighed apart from: ${apart.join(", ")}.`,
     longest: `A value has at most ${longest} tokens, and needs a chance of ${model.threshold}.`,
   };

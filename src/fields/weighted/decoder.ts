@@ -4,6 +4,7 @@ import { CountWeigher } from "./counts.js";
 import { applyEchoes } from "./echoes.js";
 import { Lattice } from "./lattice.js";
 import { Segments } from "./segments.js";
+import { favourSoleValues } from "./sole-values.js";
 import type { OrderListener } from "./trail.js";
 
 /** Segments less likely than this are not worth listing. */
@@ -60,6 +61,7 @@ export class Decoder {
   review(segments: Segments, wordAt: (token: number) => number): Segments {
     applyEchoes(segments, this.#priors, wordAt);
     this.counts.apply(segments);
+    favourSoleValues(segments, this.#priors, wordAt);
     return segments;
   }
 }

@@ -1,3 +1,4 @@
+import { toHundredths } from "../../../text/hundredths.js";
 import { sum } from "../../../text/sums.js";
 import type { FieldPrior } from "../../model.js";
 import { echoKey } from "../../weighted/echoes.js";
@@ -37,6 +38,25 @@ function echoOf(lessons: readonly Lesson[], field: number): number {
   return share < 0.3 ? 0 : 0.8 * share;
 }
 
+/** Fewer documents than this can't show that a field never has two different values. */
+const FEWEST_FOR_SOLE = 4;
+
+/** By Laplace's rule, if some documents mention a field's value again and none has another. */
+function soleOf(lessons: readonly Lesson[], field: number): number | undefined {
+  const documents = lessons
+    .filter(({ isOpen }) => !isOpen?.[field])
+    .map(({ values, words }) =>
+      values
+        .filter((run) => run.field === field)
+        .map((run) => echoKey(field, run.first, run.after, (token) => words[token]!)),
+    )
+    .filter((keys) => keys.length > 0);
+  const isSole = documents.some((keys) => keys.length > 1) && documents.every((keys) => new Set(keys).size === 1);
+  return isSole && documents.length >= FEWEST_FOR_SOLE
+    ? toHundredths(Math.min(0.99, 1 - 1 / (documents.length + 2)))
+    : undefined;
+}
+
 /** The priors before training. Also sets the bias so that each field starts out as rare as it is in the examples. */
 export function firstPriors({ layers, uses }: Course, lessons: readonly Lesson[], bias: Float32Array): LearnedPrior[] {
   const tokenCount = sum(lessons.map((lesson) => lesson.tokenCount));
@@ -55,6 +75,7 @@ export function firstPriors({ layers, uses }: Course, lessons: readonly Lesson[]
       after: zeros(layers.length + 1),
       rightAfter: zeros(layers.length + 1),
       echo: uses("echoes") ? echoOf(lessons, field) : 0,
+      sole: uses("counts") ? soleOf(lessons, field) : undefined,
       counts: zeros(3),
     };
   });
