@@ -7,4 +7,9 @@ process.on("uncaughtException", endOnFailure);
 process.stderr.on("error", () => {});
 exitOnSignals();
 
-createProgram().parseAsync().catch(endOnFailure);
+// Work that waits for something that can never come would otherwise end in silence, and as a success.
+const stalled = (): never => endOnFailure(new Error("The work stopped before it was finished."));
+process.once("beforeExit", stalled);
+createProgram()
+  .parseAsync()
+  .then(() => process.off("beforeExit", stalled), endOnFailure);

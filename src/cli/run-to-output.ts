@@ -3,7 +3,7 @@ import type { Problem } from "../run/batch-work.js";
 import type { Summary } from "../run/bookmark.js";
 import type { RunOptions } from "../run/run-task.js";
 import type { ChunkOf, SetupOf, TaskName } from "../run/tasks.js";
-import { type WriteTaskOptions, writeTask } from "../run/write-task.js";
+import { mayResumeAfter, type WriteTaskOptions, writeTask } from "../run/write-task.js";
 import { counted } from "../text/counted.js";
 import { EXIT } from "./exit.js";
 import { endProgress, note, progress, reportUnread, warn } from "./report.js";
@@ -33,7 +33,10 @@ export async function withReports<Totals extends Pick<Summary, "unreadable" | "i
     resumable = true;
   };
   process.once("exit", adviseResuming);
-  const totals = await run({ ...runReports("Working"), onCheckpoint });
+  const totals = await run({ ...runReports("Working"), onCheckpoint }).catch((error: unknown) => {
+    resumable &&= mayResumeAfter(error);
+    throw error;
+  });
   process.off("exit", adviseResuming);
   endProgress();
   const { unreadable, incomplete } = totals;

@@ -5,11 +5,11 @@ export type { ReadOptions, SourceDocument } from "./documents/source.js";
 export type { ExampleOptions } from "./examples/example.js";
 export { formatTaggedLine } from "./examples/json-lines.js";
 export { type Examples, parseTaggedLines, readExamples } from "./examples/read.js";
-export { readSeeds, type Seed, type SeedOptions } from "./examples/seeds.js";
+export { readSeeds, type Seed } from "./examples/seeds.js";
 export { type InputFile, keepStandardInput } from "./files/bytes.js";
 export { readTextFile } from "./files/decode.js";
-export { fillOutput, type Output, openOutput, type Sink, saveFile } from "./files/output.js";
-export { type ResultChunk, type ResultFormatter, resultFormatter } from "./results/format.js";
+export { type Output, openOutput, type Sink, saveFile } from "./files/output.js";
+export { type ResultChunk, resultFormatter } from "./results/format.js";
 export { type ResultLayout, resultLayout, type WriteOptions } from "./results/layout.js";
 export { openResults, type ResultCheckpoint } from "./results/open.js";
 export { resultBytes } from "./results/whole.js";
@@ -19,7 +19,6 @@ export {
   chooseOutputFormat,
   openTable,
   type TableOptions,
-  type TableSink,
   tableBytes,
   writeTable,
 } from "./tables/write.js";

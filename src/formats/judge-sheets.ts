@@ -2,7 +2,7 @@ import type { JudgedRule } from "../evaluate/topics/judges.js";
 import { InputError } from "../text/input-error.js";
 import { type BareRule, printRule, type TopicRule } from "../topics/model.js";
 import { parsePattern, printPattern } from "../topics/pattern.js";
-import { findColumn } from "./documents/records.js";
+import { findColumnIndex } from "./tables/columns.js";
 import { readTable } from "./tables/read.js";
 import { writeTable } from "./tables/write.js";
 
@@ -36,7 +36,7 @@ export async function readJudgements(files: readonly [string, string]): Promise<
 
 async function readSheet(file: string): Promise<Map<string, Verdict>> {
   const { columns, rows } = await readTable(file, { textColumn: "pattern" });
-  const places = NEEDED_COLUMNS.map((name) => columns.indexOf(findColumn(columns, name) ?? ""));
+  const places = NEEDED_COLUMNS.map((name) => findColumnIndex(columns, name));
   if (places.includes(-1) || rows.length === 0) {
     const problem = `This is not a judge's sheet, with rows under the headings ${NEEDED_COLUMNS.join(", ")}.`;
     throw new InputError("not-a-sheet", { file, problem, fix: "Make one with `gleanery topics judge write`." });

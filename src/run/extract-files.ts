@@ -1,8 +1,8 @@
+import { checkFields } from "../fields/check-fields.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
 import type { FieldModel } from "../fields/field-model.js";
 import { checkOutput, openResults, type ResultCheckpoint, resultLayout, type WriteOptions } from "../formats/index.js";
-import { checkFields } from "../formats/results/layout.js";
 import type { Summary } from "./bookmark.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import { shippedKnowledge } from "./shipped-knowledge.js";
@@ -39,7 +39,7 @@ export async function extractFiles(
     model && !rules ? { ...model, warnings: [] } : new Extractor(model, { rules, knowledge: shippedKnowledge });
   for (const warning of known.warnings) onWarning?.(warning);
   const fields = [...new Set(options.fields ?? known.fields)];
-  checkFields(fields, known.fields, "--fields");
+  checkFields(fields, known.fields);
 
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
   const layout = await resultLayout(fields, options, { files: corpus.files, examples: model?.examples });

@@ -1,4 +1,5 @@
 import type { Sink } from "../formats/index.js";
+import { InputError } from "../text/input-error.js";
 import { Bookmark, type Summary } from "./bookmark.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import { type RunOptions, runTask } from "./run-task.js";
@@ -12,6 +13,11 @@ export interface WriteTaskOptions extends RunOptions {
 }
 
 const CHECKPOINT_EVERY_MS = 1000;
+
+/** An output that has outgrown its format would only do so again. */
+export function mayResumeAfter(error: unknown): boolean {
+  return !(error instanceof InputError && error.code === "too-large");
+}
 
 /** Streams documents through a task into a sink, noting as it goes how far it has safely got. */
 export async function writeTask<Name extends TaskName, Mark>(
@@ -44,7 +50,9 @@ export async function writeTask<Name extends TaskName, Mark>(
     }
     await sink.finish();
   } catch (error) {
-    await sink.abandon({ keep: resumable });
+    const keep = resumable && mayResumeAfter(error);
+    await sink.abandon({ keep });
+    if (!keep) bookmark.remove();
     throw error;
   }
   bookmark.remove();

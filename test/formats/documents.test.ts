@@ -182,6 +182,7 @@ describe("records", () => {
       "semicolons, a title and empty rows",
       'Rooms for March\n\n ID ;Text;\na;Room: Teal 4, upstairs;\n;;\nb;"Café; £5";\n',
     ],
+    ["a Markdown fence around it", '```csv\nid,text\na,"Room: Teal 4, upstairs"\nb,Café; £5\n```\n'],
     ["a stated separator", "sep=|\r\nid|text\r\na|Room: Teal 4, upstairs\r\nb|Café; £5"],
     [
       "Windows-1252 and the line ends of old Macs",

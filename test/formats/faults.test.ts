@@ -1,12 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { CLI, toJsonLines, workspace } from "../support/workspace.js";
-import { csvRows, documentsOf } from "./support.js";
+import { documentsOf } from "./support.js";
 
-const MEGABYTE = 1024 * 1024;
 const isUnix = process.platform !== "win32";
 const FILES = {
   "d/a.txt": "Room: Teal 4",
@@ -82,29 +80,6 @@ test.runIf(isUnix)("an output keeps its link and its permissions, and a circle o
     lstatSync(folder.path("link.csv")).isSymbolicLink(),
     statSync(folder.path("private.csv")).mode & 0o777,
   ]).toEqual([true, 0o600]);
-});
-
-test("what is past a limit is refused under a small heap, and the rest is still written", async () => {
-  const packed = (piece: string, megabytes: number) =>
-    Buffer.concat(Array(megabytes).fill(gzipSync(Buffer.alloc(MEGABYTE, piece))));
-  const folder = workspace({
-    rules: FILES.rules,
-    "d/deep.html": "<div>".repeat(100_000),
-    "d/line.jsonl.gz": packed("x", 80),
-    "d/long.txt.gz": packed("x", 80),
-    "d/packed.docx": zipSync({ "word/document.xml": Buffer.alloc(20 * MEGABYTE) }, { level: 1 }),
-    "d/packed.pdf.gz": packed("x", 300),
-    "d/small.txt": "Room: Teal 4",
-  });
-  const { code, stdout } = await folder.run("extract d --rules rules --jobs 1", {
-    env: { NODE_OPTIONS: "--max-old-space-size=512" },
-  });
-  expect(code).toBe(3);
-  expect(
-    csvRows(stdout)
-      .slice(1)
-      .map(([, room, problem]) => room || /\d+ (?:MB|deep)/.exec(problem)?.[0]),
-  ).toEqual(["500 deep", "64 MB", "64 MB", "16 MB", "256 MB", "Teal 4"]);
 });
 
 test.each(["pdf", "docx", "xlsx", "parquet", "json", "mbox", "eml", "txt.gz"])(

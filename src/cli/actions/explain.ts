@@ -1,7 +1,7 @@
 import { explain, type Question } from "../../fields/explain/explain.js";
 import type { Explanation } from "../../fields/explain/explanation.js";
 import type { Extractor } from "../../fields/extractor.js";
-import { checkOutput, type ReadOptions, readAllDocuments } from "../../formats/index.js";
+import { checkOutput, type ReadOptions, readDocuments, type SourceDocument } from "../../formats/index.js";
 import type { Document } from "../../text/document.js";
 import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
@@ -21,17 +21,25 @@ type Explained = readonly [Document, readonly Explanation[]];
 /** Explanations are for reading, and nobody reads those of more documents than this. */
 const MOST_DOCUMENTS = 200;
 
+/** Reads a stream, since `--id` may pick one document out of millions. */
 async function chosenDocuments(input: string, call: ExplainCall): Promise<Document[]> {
-  const all = await readAllDocuments([input], call);
-  const chosen = all.filter(({ id }) => call.id === undefined || id === call.id);
+  let chosen: SourceDocument[] = [];
+  let firstId: string | undefined;
+  for await (const documents of readDocuments([input], call)) {
+    firstId ??= documents[0]?.id;
+    chosen = chosen.concat(documents.filter(({ id }) => call.id === undefined || id === call.id));
+    if (chosen.length > MOST_DOCUMENTS) break;
+  }
+  if (chosen.length === 0 || chosen.length > MOST_DOCUMENTS) {
+    const count = chosen.length > 0 ? `are more than ${MOST_DOCUMENTS} documents` : "is no document";
+    throw new InputError("which-document", {
+      file: input,
+      problem: `There ${count}${call.id === undefined ? "" : ` with the id ${quote(call.id)}`}.`,
+      fix: firstId === undefined ? "Check the path." : `Choose one with --id, such as ${quote(firstId)}.`,
+    });
+  }
   for (const { id, problem } of chosen) if (problem) reportUnread(`${id}: ${problem}`);
-  if (chosen.length > 0 && chosen.length <= MOST_DOCUMENTS) return chosen.filter(({ unreadable }) => !unreadable);
-  const count = chosen.length > 0 ? `are more than ${MOST_DOCUMENTS} documents` : "is no document";
-  throw new InputError("which-document", {
-    file: input,
-    problem: `There ${count}${call.id === undefined ? "" : ` with the id ${quote(call.id)}`}.`,
-    fix: all[0] ? `Choose one with --id, such as ${quote(all[0].id)}.` : "Check the path.",
-  });
+  return chosen.filter(({ unreadable }) => !unreadable);
 }
 
 /** Among several documents, those that don't hold the value are passed over, unless none does. */

@@ -1,8 +1,8 @@
 import { InputError } from "../../text/input-error.js";
 import { removeTags } from "../examples/inline.js";
-import { BLOCK_BYTES, collect, type InputFile, peek, readChunks, STANDARD_INPUT } from "../files/bytes.js";
+import { BLOCK_BYTES, collect, type InputFile, peek, readChunks } from "../files/bytes.js";
 import { decodeText, loadEncoding } from "../files/decode.js";
-import { DOCUMENT_FORMATS, formatByEnding, unknownFormat } from "./formats.js";
+import { DOCUMENT_FORMATS, formatByEnding, formatBySignature, unknownFormat } from "./formats.js";
 import { listInputs } from "./inputs.js";
 import { openJsonLines, startsAsJsonArray, startsAsJsonLines } from "./json.js";
 import { refuseLongToken } from "./long-token.js";
@@ -28,17 +28,18 @@ export interface Batch {
 /** Few enough that a small folder of PDFs is shared among threads. */
 const SLOW_FILES_IN_BATCH = 8;
 
-/** A pipe has no ending to go by, and JSON and JSON Lines are often saved under each other's. */
+/** A pipe or a download may have no ending to go by, and JSON and JSON Lines are often saved under each other's. */
 async function recognise(
   file: InputFile,
   options: ReadOptions,
 ): Promise<{ format: string; chunks: AsyncIterable<Buffer> }> {
   const byEnding = formatByEnding(file.path);
-  const isPipe = file.path === STANDARD_INPUT || (file.size === 0 && byEnding === undefined);
-  if (options.from !== undefined || !(isPipe || byEnding === "json" || byEnding === "jsonl")) {
-    return { format: options.from ?? byEnding ?? "text", chunks: readChunks(file) };
-  }
+  const stated = options.from ?? (byEnding === "json" || byEnding === "jsonl" ? undefined : byEnding);
+  if (stated !== undefined) return { format: stated, chunks: readChunks(file) };
+  const isPipe = file.size === 0 && byEnding === undefined;
   const { head, chunks } = await peek(readChunks(file), BLOCK_BYTES);
+  const binary = formatBySignature(head);
+  if (binary !== undefined || (byEnding === undefined && !isPipe)) return { format: binary ?? "text", chunks };
   const start = decodeText(head, options.encoding);
   const firstLineIsCut = head.length >= BLOCK_BYTES && /^\{".*$/.test(start);
   const hasMoreLines = /[\r\n]/.test(start.trim());
@@ -47,20 +48,29 @@ async function recognise(
   if (!isPipe) return { format: startsAsJsonLines(start) && hasMoreLines ? "jsonl" : "json", chunks };
   if (options.lines) return { format: "text", chunks };
   if (startsAsJsonLines(start) || firstLineIsCut) return { format: "jsonl", chunks };
-  return { format: isArray ? "json" : start.startsWith("%PDF-") ? "pdf" : "text", chunks };
+  return { format: isArray ? "json" : "text", chunks };
 }
 
 async function* partsOf(file: InputFile, options: ReadOptions): AsyncGenerator<Part> {
+  let hasBegun = false;
   try {
     const { format, chunks } = await recognise(file, options);
     const { cut, limit } = DOCUMENT_FORMATS.get(format)!;
-    if (cut) return yield* (await cut())(chunks, file, options);
-    const bytes = await collect(chunks, file.path, limit);
-    yield { kind: "file", id: file.path, format, bytes, size: bytes.length };
+    if (cut === undefined) {
+      const bytes = await collect(chunks, file.path, limit);
+      return yield { kind: "file", id: file.path, format, bytes, size: bytes.length };
+    }
+    for await (const part of (await cut())(chunks, file, options)) {
+      hasBegun = true;
+      yield part;
+    }
   } catch (error) {
     // For a file that the user named, a question about its columns is about the call, not about one document of many.
     if (!file.found && error instanceof InputError && error.code === "unknown-column") throw error;
-    yield documentsPart([unreadable(file.path, error)]);
+    const failed = unreadable(file.path, error);
+    yield documentsPart([
+      hasBegun ? { ...failed, problem: `The rest of the file was not read. ${failed.problem}` } : failed,
+    ]);
   }
 }
 

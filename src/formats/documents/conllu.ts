@@ -1,7 +1,7 @@
 import { readConllu } from "../../english/conllu/read.js";
 import { InputError } from "../../text/input-error.js";
 import { countLineEnds, readBlocks } from "../files/decode.js";
-import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
+import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { type Cutter, documentsPart, type Part, unreadable } from "./source.js";
 
 /** Reads one document's lines, which start on `line` of the file. */
@@ -34,7 +34,8 @@ export const cutConllu: Cutter = async function* (chunks, { path }, options) {
       }
       pending += piece;
     }
-    if (pending.length > FILE_LIMITS.documentBytes) throw documentTooLarge(path, line);
+    if (pending.length > FILE_LIMITS.parseBytes)
+      throw tooLarge("The document", FILE_LIMITS.parseBytes, path, 'Start each document with a line "# newdoc".', line);
   }
   yield parsedPart(pending, path, line);
 };

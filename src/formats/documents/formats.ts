@@ -23,9 +23,9 @@ export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<str
   ["csv", { endings: ["csv"], cut: async () => (await import("./table.js")).cutTable("csv") }],
   ["tsv", { endings: ["tsv", "tab"], cut: async () => (await import("./table.js")).cutTable("tsv") }],
   ["xlsx", { endings: ["xlsx", "xlsm"], cut: async () => (await import("./table.js")).cutTable("xlsx") }],
-  ["parquet", { endings: ["parquet"], cut: async () => (await import("./table.js")).cutTable("parquet") }],
+  ["parquet", { endings: ["parquet", "pq"], cut: async () => (await import("./table.js")).cutTable("parquet") }],
   ["pdf", { endings: ["pdf"], decode: async () => (await import("./pdf.js")).decodePdf }],
-  ["docx", { endings: ["docx", "docm"], decode: async () => (await import("./word.js")).decodeWord }],
+  ["docx", { endings: ["docx", "docm", "dotx"], decode: async () => (await import("./word.js")).decodeWord }],
   [
     "html",
     {
@@ -46,6 +46,19 @@ export function formatByEnding(path: string): string | undefined {
   const ending = endingOf(path);
   for (const [name, { endings }] of DOCUMENT_FORMATS) if (endings.includes(ending)) return name;
   return undefined;
+}
+
+/** How each binary format starts. An Office file is a zip, whose parts are named in the clear. */
+const SIGNATURES: readonly (readonly [format: string, start: RegExp])[] = [
+  ["pdf", /^%PDF-/],
+  ["parquet", /^PAR1[^\s -\xff]/],
+  ["xlsx", /^PK[^\s -\xff].*xl\/work/s],
+  ["docx", /^PK[^\s -\xff].*word\/(?:document|_rels)/s],
+];
+
+export function formatBySignature(head: Buffer): string | undefined {
+  const start = head.toString("latin1");
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
 
 export function unknownFormat(name: string, option: string, known: Iterable<string>): InputError {

@@ -5,7 +5,8 @@ import { Parser } from "htmlparser2";
 import { InputError } from "../../text/input-error.js";
 import { decodeText, loadEncoding } from "../files/decode.js";
 import { checkElementCount, FILE_LIMITS, tooLarge } from "../files/limits.js";
-import { type Decoder, parseAs } from "./source.js";
+import { parseAs } from "../files/parse-as.js";
+import type { Decoder } from "./source.js";
 
 const ONE_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const APART = { leadingLineBreaks: 2, trailingLineBreaks: 2 };

@@ -2,8 +2,9 @@ import { type AddressObject, type Attachment, type EmailAddress, type ParsedMail
 import { InputError } from "../../text/input-error.js";
 import { decodeText } from "../files/decode.js";
 import { FILE_LIMITS } from "../files/limits.js";
+import { parseAs } from "../files/parse-as.js";
 import { DOCUMENT_FORMATS, formatByEnding } from "./formats.js";
-import { type Decoder, parseAs, type SourceDocument, unreadable } from "./source.js";
+import { type Decoder, type SourceDocument, unreadable } from "./source.js";
 
 const FORMAT_OF_TYPE = new Map([
   ["application/pdf", "pdf"],

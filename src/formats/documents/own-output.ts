@@ -6,10 +6,10 @@ import { InputError } from "../../text/input-error.js";
 import { type InputFile, peek, readBytes, readChunks } from "../files/bytes.js";
 import { decodeText } from "../files/decode.js";
 import { CONTEXT_SHEET } from "../names.js";
-import { ID_NAMES, streamTable } from "../tables/read.js";
+import { findColumn, ID_NAMES, TEXT_NAMES } from "../tables/columns.js";
+import { streamTable } from "../tables/read.js";
 import { formatByEnding } from "./formats.js";
 import { sampleJsonLines } from "./json.js";
-import { findColumn, TEXT_NAMES } from "./records.js";
 
 const HEAD_BYTES = 64 * 1024;
 
@@ -41,7 +41,7 @@ async function hasOurMark(file: InputFile, format: string): Promise<boolean> {
   if (format !== "xlsx") return /^\ufeff[^\r\n]*\n/.test((await readHead(file)).toString());
   const { unzip } = await import("../files/zip.js");
   const parts = await unzip(await readBytes(file.path), file.path, "a workbook", (name) => name === "xl/workbook.xml");
-  return Object.values(parts).some((bytes) => decodeText(bytes).includes(CONTEXT_SHEET));
+  return [...parts.values()].some((xml) => xml.includes(CONTEXT_SHEET));
 }
 
 /** A table about the documents, and not of them: its rows name the files beside it, or it has our columns. */

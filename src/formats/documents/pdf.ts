@@ -1,15 +1,17 @@
-import { type getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { InputError } from "../../text/input-error.js";
 import { splitLines } from "../files/decode.js";
-import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
+import { documentTooLarge, FILE_LIMITS, tooMany } from "../files/limits.js";
+import { parseAs } from "../files/parse-as.js";
 import { layOutPage, type Run } from "./pdf-layout.js";
-import { type Decoder, parseAs } from "./source.js";
+import { CONVERT_FIX, OPS, type Pdf, readPdf } from "./pdf-library.js";
+import type { Decoder } from "./source.js";
 
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf["getPage"]>>;
 type TextItem = Awaited<ReturnType<Page["getTextContent"]>>["items"][number];
 
 const FORM_FONT_SIZE = 10;
+/** In a full turn. Each takes in the few degrees by which a scan's text may lean. */
+const DIRECTIONS = 8;
 const PAGE_GAP = "\n\n";
 /** A scanned page may still have a page number or a stamp as text. */
 const STAMP_CHARACTERS = 30;
@@ -18,14 +20,14 @@ const OUTLINE_STEPS = 100;
 
 type Drawn = Pick<Extract<TextItem, { str: string }>, "str" | "dir" | "width" | "transform">;
 
-/** What was typed into a form is kept apart from the page's text. Each of its lines is placed in its box. */
-async function typedInForm(page: Page): Promise<Drawn[]> {
-  const fields = (await page.getAnnotations()).filter(
-    ({ fieldType, hidden }) => !hidden && (fieldType === "Tx" || fieldType === "Ch"),
+/** What was typed into a form, or onto the page, is kept apart from its text. Each of its lines is placed in its box. */
+async function typedOn(page: Page): Promise<Drawn[]> {
+  const boxes = (await page.getAnnotations()).filter(
+    ({ fieldType, subtype, hidden }) => !hidden && (fieldType === "Tx" || fieldType === "Ch" || subtype === "FreeText"),
   );
-  return fields.flatMap(({ fieldValue, multiLine, rect: [left, bottom, , top] }) => {
-    const lines = splitLines([fieldValue ?? ""].flat().join(", "));
-    const first = multiLine ? top - FORM_FONT_SIZE : (top + bottom) / 2 - FORM_FONT_SIZE / 3;
+  return boxes.flatMap(({ fieldType, fieldValue, contentsObj, multiLine, rect: [left, bottom, , top] }) => {
+    const lines = splitLines([(fieldType ? fieldValue : contentsObj?.str) ?? ""].flat().join(", "));
+    const first = multiLine || !fieldType ? top - FORM_FONT_SIZE : (top + bottom) / 2 - FORM_FONT_SIZE / 3;
     return lines.map((str, line) => ({
       str,
       dir: "ltr",
@@ -35,16 +37,22 @@ async function typedInForm(page: Page): Promise<Drawn[]> {
   });
 }
 
-async function pageRuns(page: Page): Promise<Run[]> {
-  const { items } = await page.getTextContent();
-  const drawn = [...items.filter((item) => "str" in item), ...(await typedInForm(page))].filter(
-    ({ str }) => str.trim() !== "",
-  );
-  // Positions are turned so that most of the text runs to the right, however the page or the writing is rotated.
-  const quarterTurns = ([a = 1, b = 0]: number[]): number => Math.round(Math.atan2(b, a) / (Math.PI / 2)) & 3;
-  const lengths = [0, 0, 0, 0];
-  for (const { transform, str } of drawn) lengths[quarterTurns(transform)]! += str.length;
-  const angle = (lengths.indexOf(Math.max(...lengths)) * Math.PI) / 2;
+async function drawnOn(page: Page, id: string): Promise<Drawn[]> {
+  const drawn: Drawn[] = [];
+  const reader = (page.streamTextContent() as ReadableStream<{ items: TextItem[] }>).getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    for (const item of next.value.items) if ("str" in item) drawn.push(item);
+    if (drawn.length <= FILE_LIMITS.markupElements) continue;
+    const refusal = tooMany("A page has", FILE_LIMITS.markupElements, "pieces of text", id, CONVERT_FIX);
+    // Stopped with no error as the reason, as by leaving a `for await`, the library waits for ever.
+    await reader.cancel(refusal);
+    throw refusal;
+  }
+  return drawn;
+}
+
+/** Turns the positions so that writing at `angle` runs to the right. */
+function runsAt(angle: number, drawn: readonly Drawn[]): Run[] {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return drawn.map(({ str, dir, width, transform: [, , c, d, x, y] }) => ({
     text: str,
@@ -56,12 +64,28 @@ async function pageRuns(page: Page): Promise<Run[]> {
   }));
 }
 
+/** Writing in another direction than most, such as a stamp across the page or a note up its edge, comes after it. */
+async function pageText(page: Page, id: string): Promise<string> {
+  const directions = Array.from({ length: DIRECTIONS }, (_, index) => ({ index, length: 0, drawn: [] as Drawn[] }));
+  const step = (2 * Math.PI) / DIRECTIONS;
+  for (const item of [...(await drawnOn(page, id)), ...(await typedOn(page))]) {
+    if (item.str.trim() === "") continue;
+    const [a, b] = item.transform;
+    const direction = directions.at(Math.round(Math.atan2(b, a) / step))!;
+    direction.length += item.str.length;
+    direction.drawn.push(item);
+  }
+  return directions
+    .filter(({ length }) => length > 0)
+    .sort((a, b) => b.length - a.length)
+    .map(({ index, drawn }) => layOutPage(runsAt(index * step, drawn)))
+    .join("\n\n");
+}
+
 /** Whether a page with next to no text is a picture of one, and not simply blank or short. */
 async function isScan(page: Page, text: string): Promise<boolean> {
-  const { OPS } = await getResolvedPDFJS();
   const { fnArray: steps, argsArray } = await page.getOperatorList();
-  const pictures: number[] = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
-  if (text === "") return steps.length > OUTLINE_STEPS || steps.some((step) => pictures.includes(step));
+  if (text === "") return steps.length > OUTLINE_STEPS || steps.includes(OPS.paintImageXObject);
   // Beside a few words, a picture is a scan only if it covers most of the page: a logo is none.
   const [left = 0, bottom = 0, right = 0, top = 0] = page.view;
   const areas = [1];
@@ -70,7 +94,7 @@ async function isScan(page: Page, text: string): Promise<boolean> {
     if (step === OPS.save) areas.push(areas.at(-1) ?? 1);
     else if (step === OPS.restore) areas.pop();
     else areas.push((areas.pop() ?? 1) * Math.abs(a * d - b * c));
-    return pictures.includes(step) && areas.at(-1)! > ((right - left) * (top - bottom)) / 2;
+    return step === OPS.paintImageXObject && areas.at(-1)! > ((right - left) * (top - bottom)) / 2;
   });
 }
 
@@ -87,7 +111,7 @@ async function readPages(pdf: Pdf, id: string): Promise<{ texts: string[]; scans
   const scans: number[] = [];
   for (let number = 1, size = 0; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    const text = layOutPage(await pageRuns(page));
+    const text = await pageText(page, id);
     if (text.length < STAMP_CHARACTERS && (await isScan(page, text))) scans.push(number);
     page.cleanup();
     texts.push(text);
@@ -100,38 +124,13 @@ async function readPages(pdf: Pdf, id: string): Promise<{ texts: string[]; scans
 /** Some Chinese, Japanese and Korean PDFs rely on tables of characters that they don't hold, and that we don't ship. */
 const MISSING_TABLE = {
   problem: "The text in one of its fonts can't be read, since the PDF does not hold that font's table of characters.",
-  fix: 'Print it to a new PDF, or convert it with a command such as "pdftotext -layout IN.pdf".',
+  fix: CONVERT_FIX,
 };
 
-async function readPdf(
-  bytes: Uint8Array,
-  id: string,
-): Promise<{ texts: string[]; scans: number[]; lacksTable: boolean }> {
-  let lacksTable = false;
-  // The library asks this for whatever is not in the file, and goes on in silence without it.
-  class NoOutsideData {
-    async fetch({ kind }: { kind: string }): Promise<never> {
-      lacksTable ||= kind === "cMapUrl";
-      throw new Error(`There is no ${kind}.`);
-    }
-  }
-  const { getDocument } = await getResolvedPDFJS();
-  // The library takes the bytes over, so it gets a copy.
-  const task = getDocument({
-    data: new Uint8Array(bytes),
-    verbosity: 0,
-    useSystemFonts: true,
-    BinaryDataFactory: NoOutsideData,
-  });
-  try {
-    return { ...(await readPages(await task.promise, id)), lacksTable };
-  } finally {
-    await task.destroy();
-  }
-}
-
 export const decodePdf: Decoder = async (bytes, id) => {
-  const { texts, scans, lacksTable } = await parseAs("a PDF", id, () => readPdf(bytes, id));
+  const { texts, scans, lacksTable } = await parseAs("a PDF", id, () =>
+    readPdf(bytes, id, async (pdf, lacksTable) => ({ ...(await readPages(pdf, id)), lacksTable: lacksTable() })),
+  );
   const hasText = texts.some((text) => text !== "");
   const stamped = scans.some((number) => texts[number - 1] !== "");
   const fix = `Add the text with a command such as "ocrmypdf ${stamped ? "--redo-ocr" : "--skip-text"} IN.pdf OUT.pdf".`;

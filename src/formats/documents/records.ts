@@ -1,29 +1,16 @@
 import { InputError } from "../../text/input-error.js";
+import { cellText } from "../tables/cell.js";
+import { findColumn, listColumns, TEXT_NAMES } from "../tables/columns.js";
 import { type ReadOptions, type RecordShape, type SourceDocument, unreadable } from "./source.js";
 
 /** A row of a table or an object of JSON, by column. */
 export type RowRecord = Readonly<Record<string, unknown>>;
 
 export const ALL_COLUMNS = "all";
-export const TEXT_NAMES = ["text", "body", "content", "contents", "message", "full text", "full_text"];
 
 /** A column holds the text if its cells are this many times as long as those of any other, and as long as a phrase. */
 const LENGTH_LEAD = 3;
 const PHRASE_LENGTH = 20;
-
-/** The column with one of these names, the first name first, allowing for letter case and spaces around it. */
-export function findColumn(columns: readonly string[], ...names: readonly string[]): string | undefined {
-  for (const name of names) {
-    const wanted = name.trim().toLowerCase();
-    const found = columns.includes(name) ? name : columns.find((column) => column.trim().toLowerCase() === wanted);
-    if (found !== undefined) return found;
-  }
-  return undefined;
-}
-
-export function listColumns(columns: readonly string[]): string {
-  return columns.map((column) => JSON.stringify(column)).join(", ");
-}
 
 /** The column that the user named with `option`. */
 function requireColumn(columns: readonly string[], name: string, option: string, file: string): string {
@@ -34,13 +21,6 @@ function requireColumn(columns: readonly string[], name: string, option: string,
     problem: `There is no column "${name}".`,
     fix: `Give ${option} one of ${listColumns(columns)}.`,
   });
-}
-
-export function cellText(value: unknown): string {
-  if (value === null || value === undefined) return "";
-  if (value instanceof Date) return value.toJSON()?.replace(/(?:T00:00:00)?\.000Z$/, "") ?? "";
-  if (typeof value !== "object") return String(value);
-  return JSON.stringify(value, (_, inner: unknown) => (typeof inner === "bigint" ? String(inner) : inner));
 }
 
 export function columnsOf(records: readonly RowRecord[]): string[] {

@@ -20,6 +20,8 @@ export interface SourceDocument extends Document {
   readonly parse?: Parse;
 }
 
+export type Warn = (message: string) => void;
+
 /** Plain data, so that it can be sent to a thread or another machine. */
 export interface ReadOptions {
   /** The format of every input, whatever its ending. */
@@ -83,21 +85,4 @@ export function unreadable(id: string, error: unknown): SourceDocument {
   const { file, line, problem, fix } = error.fault;
   const place = line === undefined || id === `${file}:${line}` ? "" : `Line ${line}: `;
   return { id, text: "", unreadable: true, problem: `${place}${problem} ${fix}` };
-}
-
-/** Runs a library on a user's file. Whatever it throws means that the file is not what it should be. */
-export async function parseAs<T>(format: string, file: string, parse: () => T | Promise<T>): Promise<T> {
-  try {
-    return await parse();
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    const reason = String((error as Error).message)
-      .split("\n")[0]!
-      .replace(/\.$/, "");
-    throw new InputError("damaged-file", {
-      file,
-      problem: `This can't be read as ${format} (${reason}).`,
-      fix: "It may be damaged, cut short or locked with a password: open it, and save it again.",
-    });
-  }
 }

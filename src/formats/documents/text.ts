@@ -3,7 +3,7 @@ import { InputError } from "../../text/input-error.js";
 import { removeTags } from "../examples/inline.js";
 import { collect } from "../files/bytes.js";
 import { decodeText, readBlocks } from "../files/decode.js";
-import { FILE_LIMITS } from "../files/limits.js";
+import { FILE_LIMITS, SPLIT_FIX } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
 import { type Cutter, type Decoder, documentsPart, type Part, type ReadOptions } from "./source.js";
 import { type Piece, Splitter, separatorOf } from "./split.js";
@@ -49,8 +49,7 @@ function piecesPart(pieces: readonly Piece[], options: ReadOptions): Part {
 export const cutText: Cutter = async function* (chunks, { path }, options) {
   const separator = separatorOf(options);
   if (separator === undefined) {
-    const fix = "If it holds many records, read it with --lines or --split; otherwise cut it into parts.";
-    const bytes = await collect(chunks, path, FILE_LIMITS.documentBytes, fix);
+    const bytes = await collect(chunks, path, FILE_LIMITS.documentBytes, SPLIT_FIX);
     yield { kind: "file", id: path, format: "text", bytes, size: bytes.length };
     return;
   }

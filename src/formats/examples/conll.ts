@@ -2,6 +2,7 @@ import { compareSpans, type Span, type TaggedDocument } from "../../text/documen
 import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
 import { splitLines } from "../files/decode.js";
+import { checkExampleCount } from "../files/limits.js";
 import type { Example } from "./example.js";
 
 const DOCUMENT_START = "-DOCSTART-";
@@ -78,7 +79,7 @@ export function parseConll(source: string, file: string): Example[] {
       }
       if (current === undefined) {
         current = new Builder(index + 1);
-        documents.push(current);
+        checkExampleCount(documents.push(current), file);
       }
       current.addToken(token, prefix, label);
     }

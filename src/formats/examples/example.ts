@@ -1,9 +1,7 @@
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import type { ReadOptions } from "../documents/source.js";
+import type { ReadOptions, Warn } from "../documents/source.js";
 import type { OffsetUnit } from "../names.js";
-
-export type Warn = (message: string) => void;
 
 export interface ExampleOptions extends ReadOptions {
   /** The fields to learn. The tags of any other are removed and ignored. */

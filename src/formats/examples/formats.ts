@@ -87,7 +87,7 @@ const TEXT_READERS = [brat, json, conll, parserator, inline];
 async function readZip(path: string, options: ExampleOptions): Promise<Found> {
   const { unzip } = await import("../files/zip.js");
   const isExport = (name: string): boolean => /\.jsonl?$/i.test(name) && !name.split("/").some(isClutter);
-  const entries = Object.entries(await unzip(await readBytes(path), path, "a zip", isExport));
+  const entries = [...(await unzip(await readBytes(path), path, "a zip", isExport))];
   if (entries.length === 0)
     warnAt(options, { file: path }, "The zip holds no JSON export. Unpack it, and name the folder.");
   entries.sort(([a], [b]) => compareText(a, b));

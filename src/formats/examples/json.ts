@@ -1,5 +1,7 @@
 import { parseJsonRecords, SAMPLE_SIZE } from "../documents/json.js";
-import { columnsOf, listColumns } from "../documents/records.js";
+import { columnsOf } from "../documents/records.js";
+import { checkExampleCount } from "../files/limits.js";
+import { listColumns } from "../tables/columns.js";
 import { doccanoFormat } from "./doccano.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
 import { jsonLinesFormat } from "./json-lines.js";
@@ -12,6 +14,7 @@ const JSON_FORMATS = [labelStudioFormat, prodigyFormat, jsonLinesFormat, labelSt
 /** The tagged documents in some JSON or JSON Lines, whichever tool wrote it. */
 export function parseJsonExamples(source: string, file: string, options: ExampleOptions): Example[] {
   const records = parseJsonRecords(source, file);
+  checkExampleCount(records.length, file);
   const format = JSON_FORMATS.find((candidate) => records.some(({ record }) => candidate.recognises(record)));
   if (format) return format.read(records, file, options);
   if (records.length > 0) {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { checkFields } from "../../fields/check-fields.js";
 import { compareText, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { isBratSetting, listInputs } from "../documents/inputs.js";
@@ -7,7 +8,6 @@ import type { InputFile } from "../files/bytes.js";
 import { loadEncoding } from "../files/decode.js";
 import { endingOf, listFiles } from "../files/list.js";
 import { projectFile } from "../project/index.js";
-import { checkFields } from "../results/layout.js";
 import type { Example, ExampleOptions } from "./example.js";
 import { type Found, type InlineSource, readExampleFile, siblingOf } from "./formats.js";
 import { allSpans, fieldsOf, gatherExamples, settleExample } from "./gather.js";
@@ -100,7 +100,7 @@ export async function readExamples(inputs: readonly string[], options: ExampleOp
   });
   const tagNames = [...new Set([...names, ...fieldsOf(examples)])].sort(compareText);
   if (tagNames.length === 0 && !options.untagged) throw noTags(inputs, sources);
-  checkFields(options.fields ?? [], tagNames, "--fields");
+  checkFields(options.fields ?? [], tagNames);
   const documents = gatherExamples(await withoutUntagged(examples, options, tagless), options);
   if (!options.untagged && documents.every((document) => allSpans(document).length === 0)) throw noTags(inputs, []);
   return { documents, tagNames };

@@ -2,9 +2,10 @@ import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { Document } from "../../text/document.js";
 import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
-import { chooseShape, findColumn, listColumns, recordId, TEXT_NAMES } from "../documents/records.js";
-import { columnLetters, type GridRow } from "../tables/cell.js";
-import { ID_NAMES, rowRecord, type Table, unnamedColumn } from "../tables/read.js";
+import { chooseShape, recordId } from "../documents/records.js";
+import type { GridRow } from "../tables/cell.js";
+import { columnLetters, findColumn, ID_NAMES, listColumns, TEXT_NAMES, unnamedColumn } from "../tables/columns.js";
+import { rowRecord, type Table } from "../tables/read.js";
 import { type ExampleOptions, warnAt } from "./example.js";
 import { findNamedDocuments } from "./named-documents.js";
 

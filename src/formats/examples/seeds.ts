@@ -4,11 +4,12 @@ import { InputError } from "../../text/input-error.js";
 import { readFiles } from "../documents/batches.js";
 import { formatByEnding } from "../documents/formats.js";
 import { listInputs } from "../documents/inputs.js";
-import { ALL_COLUMNS, findColumn } from "../documents/records.js";
+import { ALL_COLUMNS } from "../documents/records.js";
 import type { SourceDocument } from "../documents/source.js";
 import { type InputFile, STANDARD_INPUT } from "../files/bytes.js";
 import { isClutter, statOrNothing, withSlashes } from "../files/list.js";
 import { projectFile } from "../project/index.js";
+import { findColumn, findColumnIndex } from "../tables/columns.js";
 import { isTableFormat, readTable } from "../tables/read.js";
 import type { ExampleOptions } from "./example.js";
 import { requireReadable } from "./formats.js";
@@ -81,7 +82,7 @@ function folderTopics(files: readonly InputFile[], input: string): (string | und
 /** A table holds its documents' texts, or names them. */
 async function tableDocuments(path: string, options: SeedOptions): Promise<SourceDocument[] | undefined> {
   const table = await readTable(path, { ...options, from: undefined });
-  const topicAt = table.columns.indexOf(findColumn(table.columns, ...TOPIC_NAMES) ?? "");
+  const topicAt = findColumnIndex(table.columns, ...TOPIC_NAMES);
   if (topicAt < 0) return undefined;
   const isWanted = ({ cells }: { cells: readonly string[] }): boolean =>
     options.unlabelled || cells[topicAt]!.trim() !== "";

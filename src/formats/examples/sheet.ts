@@ -3,11 +3,12 @@
 import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { Document, Span } from "../../text/document.js";
 import { quote } from "../../text/excerpt.js";
-import { findColumn } from "../documents/records.js";
+import { checkExampleCount } from "../files/limits.js";
 import { FIELD_TYPES } from "../names.js";
 import { PROBLEM_COLUMN, UNREAD_MARK } from "../results/rows.js";
-import { columnLetters, type GridRow } from "../tables/cell.js";
-import { type Table, unnamedColumn } from "../tables/read.js";
+import type { GridRow } from "../tables/cell.js";
+import { columnLetters, findColumn, findColumnIndex, unnamedColumn } from "../tables/columns.js";
+import type { Table } from "../tables/read.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
 import { ValueFinder } from "./find-value.js";
 import { rowDocuments } from "./row-documents.js";
@@ -60,9 +61,7 @@ function cellReader(
   options: ExampleOptions,
 ): (row: GridRow, used: readonly (string | undefined)[]) => FilledCell[] {
   const fields = columns.map((_, index) => fieldOfColumn(columns, index, options));
-  const [fieldAt = -1, valueAt = -1] = ["field", "value"].map((name) =>
-    columns.indexOf(findColumn(columns, name) ?? ""),
-  );
+  const [fieldAt = -1, valueAt = -1] = ["field", "value"].map((name) => findColumnIndex(columns, name));
   const isByValue = fieldAt >= 0 && valueAt >= 0;
   return ({ cells, line }, used) =>
     cells.flatMap((text, index) => {
@@ -108,6 +107,7 @@ export async function sheetExamples(table: Table, file: string, options: Example
     const key = `${document.id}\n${document.text}`;
     if (!filled.has(key)) filled.set(key, { document, cells: [] });
     filled.get(key)!.cells.push(...cells);
+    checkExampleCount(filled.size, file);
   }
   const located = [...filled.values()].map(({ document, cells }) => {
     const finder = new ValueFinder(document.text);

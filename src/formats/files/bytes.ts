@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream, readFileSync } from "node:fs";
 import { pipeline as connect, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { FILE_LIMITS, tooLarge } from "./limits.js";
+import { FILE_LIMITS, mayUnpackTo, tooLarge, unpacksTooLarge } from "./limits.js";
 import { scratchFile } from "./scratch.js";
 import { explainSystemError, onFile } from "./system-error.js";
 
@@ -70,9 +70,8 @@ async function* unpack(packed: AsyncIterable<Buffer>, file: string): AsyncGenera
   // The pipeline hands any error to the stream that we read.
   for await (const chunk of connect(Readable.from(packed), gunzip, () => {})) {
     size += chunk.length;
-    if (size > FILE_LIMITS.unpackedBytes && size > FILE_LIMITS.unpackRatio * gunzip.bytesWritten) {
-      throw tooLarge("What this unpacks to", FILE_LIMITS.unpackedBytes, file, "If you trust it, unpack it first.");
-    }
+    const limit = mayUnpackTo(gunzip.bytesWritten);
+    if (size > limit) throw unpacksTooLarge(limit, file, "If you trust it, unpack it first.");
     yield chunk;
   }
 }

@@ -1,3 +1,4 @@
+import { withCommas } from "../../text/counted.js";
 import { InputError } from "../../text/input-error.js";
 
 const MEGABYTE = 1024 * 1024;
@@ -6,21 +7,37 @@ const MEGABYTE = 1024 * 1024;
 export const FILE_LIMITS = {
   /** Of one document's text: a text file, a line, a record or a mail. */
   documentBytes: 64 * MEGABYTE,
+  /** Of one document in CoNLL-U, which has an object for each word. */
+  parseBytes: 32 * MEGABYTE,
   /** Of one run of letters or of digits. Base64 and hexadecimal mix the two, so their tokens are short. */
   tokenCharacters: 10_000_000,
   /** Of a file that has to be held whole, such as a PDF or a workbook. */
   wholeFileBytes: 256 * MEGABYTE,
   /** Of a file of JSON or of examples, which takes several times its size once parsed. */
   treeBytes: 64 * MEGABYTE,
+  /** Of the examples in one file, each of which becomes several objects. */
+  examples: 200_000,
   /** Of an HTML page or a Word file's XML, pictures aside, which takes tens of times its size. */
   markupBytes: 16 * MEGABYTE,
-  /** Of the same, in elements. */
+  /** Of the same, in elements; and of the pieces of text on a PDF's page. */
   markupElements: 300_000,
   /** Of the XML of a workbook that we read. */
-  workbookBytes: 128 * MEGABYTE,
+  workbookBytes: 100 * MEGABYTE,
+  /** Of the sheets of a workbook that we read, from A1 to each one's last filled row and column. */
+  sheetCells: 20_000_000,
+  /** Of one sheet. Beyond it, the library's time grows with the square of the rows. */
+  sheetRows: 500_000,
+  /** Of a Parquet row group, which is held packed and outside the heap. */
+  rowGroupBytes: 2048 * MEGABYTE,
+  /** Of one page of a Parquet column, which is unpacked whole. Writers aim at 1 MB, or at most 100 MB. */
+  parquetPageBytes: 128 * MEGABYTE,
+  /** Of the lists and other nested columns of a row group. */
+  parquetListBytes: 64 * MEGABYTE,
+  /** Of one stream in a PDF, such as a page's drawing or a font. Pictures are never unpacked. */
+  pdfStreamBytes: 64 * MEGABYTE,
   /** What a compressed file may always unpack to. */
   unpackedBytes: 256 * MEGABYTE,
-  /** A gzip file is read as a stream, so it may unpack to more, up to this many times its own size. */
+  /** Gzip and PDF are read a piece at a time, so they may unpack to more, up to this many times their own size. */
   unpackRatio: 200,
   /** Of a workbook that we write, which is built in memory. */
   workbookCells: 1_000_000,
@@ -39,9 +56,49 @@ export function tooLarge(what: string, limit: number, file: string, fix: string,
   });
 }
 
+export function tooMany(
+  subject: string,
+  limit: number,
+  things: string,
+  file: string | undefined,
+  fix: string,
+): InputError {
+  const problem = `${subject} more than the limit of ${withCommas(limit)} ${things}.`;
+  return new InputError("too-large", { file, problem, fix });
+}
+
+export const SPLIT_FIX = "If it holds many records, read it with --lines or --split; otherwise cut it into parts.";
+
 export function documentTooLarge(file: string, line?: number): InputError {
-  const fix = "If it holds many records, read it with --lines or --split; otherwise cut it into parts.";
-  return tooLarge("The document", FILE_LIMITS.documentBytes, file, fix, line);
+  return tooLarge("The document", FILE_LIMITS.documentBytes, file, SPLIT_FIX, line);
+}
+
+export function checkExampleCount(count: number, file: string): void {
+  if (count > FILE_LIMITS.examples)
+    throw tooMany("The file has", FILE_LIMITS.examples, "examples", file, "Keep only a part of them.");
+}
+
+/** The limit for a file that is unpacked a piece at a time. */
+export function mayUnpackTo(packedBytes: number): number {
+  return Math.max(FILE_LIMITS.unpackedBytes, FILE_LIMITS.unpackRatio * packedBytes);
+}
+
+export function unpacksTooLarge(limit: number, file: string, fix: string): InputError {
+  return tooLarge("What this unpacks to", limit, file, fix);
+}
+
+/** Unpacks with a method of `node:zlib`, which stops at the limit. Nothing if there is more than that. */
+export function unpackWithin(
+  limit: number,
+  method: (packed: Uint8Array, options: { maxOutputLength: number }) => Buffer,
+  packed: Uint8Array,
+): Buffer | undefined {
+  try {
+    return method(packed, { maxOutputLength: Math.max(limit, 1) });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") return undefined;
+    throw error;
+  }
 }
 
 /** Refuses HTML or XML whose tree would not fit in memory. */
@@ -50,6 +107,11 @@ export function checkElementCount(markup: string, file: string): void {
   let count = 0;
   while (count <= FILE_LIMITS.markupElements && opening.test(markup)) count++;
   if (count <= FILE_LIMITS.markupElements) return;
-  const problem = `The document has more than the limit of ${FILE_LIMITS.markupElements.toLocaleString("en")} elements.`;
-  throw new InputError("too-large", { file, problem, fix: "Save it as text, or cut it into parts." });
+  throw tooMany(
+    "The document has",
+    FILE_LIMITS.markupElements,
+    "elements",
+    file,
+    "Save it as text, or cut it into parts.",
+  );
 }

@@ -7,8 +7,8 @@ import { type InputFile, STANDARD_INPUT } from "./bytes.js";
 import { PARTIAL_ENDING } from "./output.js";
 import { explainSystemError } from "./system-error.js";
 
-/** Hidden files, Office's locks, editors' backups, and what Windows and macOS leave in folders. */
-const CLUTTER = /^(?:\.|~\$|#.*#$|(?:thumbs\.db|desktop\.ini|__MACOSX)$)|~$/i;
+/** Hidden files, Office's locks, editors' backups, and what Windows, macOS and Spark leave in folders. */
+const CLUTTER = /^(?:\.|~\$|#.*#$|(?:thumbs\.db|desktop\.ini|__MACOSX|_SUCCESS)$)|~$/i;
 
 export function isClutter(name: string): boolean {
   return CLUTTER.test(name) || name.endsWith(PARTIAL_ENDING) || name.endsWith(`${PARTIAL_ENDING}.json`);

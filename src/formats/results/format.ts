@@ -14,6 +14,9 @@ export interface ResultChunk {
 
 export type Result = readonly [document: SourceDocument, values: readonly Value[]];
 
+/** Goes through all the results, as often as it is called. */
+export type Results = () => AsyncIterable<Result> | Iterable<Result>;
+
 export type ResultFormatter = (documents: readonly SourceDocument[], valuesOf: ValuesOf) => ResultChunk;
 
 /** Whether the output is our own JSON Lines, a line for each document, and not a table's rows as objects. */

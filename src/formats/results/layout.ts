@@ -1,11 +1,13 @@
+import { checkFields } from "../../fields/check-fields.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
 import { formatByEnding } from "../documents/formats.js";
-import { ALL_COLUMNS, findColumn, listColumns } from "../documents/records.js";
+import { ALL_COLUMNS } from "../documents/records.js";
 import type { ReadOptions } from "../documents/source.js";
 import { type InputFile, keepStandardInput, STANDARD_INPUT } from "../files/bytes.js";
 import type { FieldType, OutputFormat, RowKind } from "../names.js";
+import { findColumn, listColumns } from "../tables/columns.js";
 import { chooseOutputFormat, type TableOptions } from "../tables/write.js";
 import { varyingFields } from "./records.js";
 
@@ -67,15 +69,6 @@ async function keptColumns(files: readonly InputFile[], options: ReadOptions): P
   });
 }
 
-export function checkFields(named: readonly string[], fields: readonly string[], option: string): void {
-  const unknown = named.find((name) => !fields.includes(name));
-  if (unknown === undefined) return;
-  throw new InputError("unknown-field", {
-    problem: `There is no field "${unknown}".`,
-    fix: `Give ${option} some of ${fields.join(", ")}.`,
-  });
-}
-
 function repeatedFields(examples: readonly TaggedDocument[]): string[] {
   const varying = examples.flatMap(({ text, spans }) =>
     varyingFields(spans.map((span) => ({ ...span, text: text.slice(span.start, span.end) }))),
@@ -89,12 +82,7 @@ export async function resultLayout(
   { files = [], examples = [] }: ResultSources = {},
 ): Promise<ResultLayout> {
   const { output, rows = "documents", withText = false, single = [], types = [], locale } = options;
-  checkFields(single, fields, "--single");
-  checkFields(
-    types.map(([field]) => field),
-    fields,
-    "--types",
-  );
+  checkFields([...single, ...types.map(([field]) => field)], fields);
   return {
     output,
     format: chooseOutputFormat(options),

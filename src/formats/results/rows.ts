@@ -3,7 +3,8 @@ import type { Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
 import type { SourceDocument } from "../documents/source.js";
 import { pageAt } from "../documents/split.js";
-import { type Cell, uniqueNames } from "../tables/cell.js";
+import type { Cell } from "../tables/cell.js";
+import { uniqueNames } from "../tables/columns.js";
 import type { ResultLayout } from "./layout.js";
 import { groupRecords } from "./records.js";
 

@@ -1,21 +1,18 @@
 // Outputs that need every result before they can be written: typed fields, workbooks and aligned tables.
 
 import type { Value } from "../../text/document.js";
-import type { SourceDocument } from "../documents/source.js";
+import type { SourceDocument, Warn } from "../documents/source.js";
 import { BLOCK_BYTES } from "../files/bytes.js";
 import { countLineEnds } from "../files/decode.js";
 import { fillOutput, openOutput, saveFile } from "../files/output.js";
 import { openSpool } from "../files/spool.js";
 import type { Row } from "../tables/cell.js";
 import { checkWorkbookSize, openTable, tableBytes } from "../tables/write.js";
-import { isSpanLines, type Result } from "./format.js";
+import { isSpanLines, type Result, type Results } from "./format.js";
 import { jsonLinesFormatter } from "./json-lines.js";
 import type { ResultLayout } from "./layout.js";
 import type { ChunkWriter } from "./open.js";
 import { type Normalise, resultColumns, resultRows } from "./rows.js";
-
-type Results = () => AsyncIterable<Result> | Iterable<Result>;
-type Warn = (message: string) => void;
 
 async function settleTypes(results: Results, layout: ResultLayout, warn?: Warn): Promise<Normalise | undefined> {
   return layout.types.length === 0

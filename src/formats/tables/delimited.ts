@@ -98,7 +98,7 @@ export async function* parseDelimited(
       };
     }
     // An open row is parsed again only when it has doubled, which keeps the time linear.
-    if (pending.length < 2 * waiting) continue;
+    if (pending.length < Math.min(2 * waiting, FILE_LIMITS.documentBytes)) continue;
     yield take(false);
     waiting = pending.length;
     if (waiting > FILE_LIMITS.documentBytes) throw documentTooLarge(file, line);

@@ -1,43 +1,82 @@
 import {
   type AsyncBuffer,
   asyncBufferFromFile,
+  type Compressors,
+  cachedAsyncBuffer,
   parquetMetadataAsync,
   parquetReadObjects,
   parquetSchema,
+  type RowGroup,
 } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
-import { cellText } from "../documents/records.js";
-import { parseAs } from "../documents/source.js";
+import { compressors, decompressZstd } from "hyparquet-compressors";
+import { sum } from "../../text/sums.js";
 import { collect } from "../files/bytes.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { statOrNothing } from "../files/list.js";
+import { parseAs } from "../files/parse-as.js";
 import type { GridRow } from "./cell.js";
+import { cellText } from "./cell.js";
+
+/** A row group is turned into rows a slice at a time, of about this many bytes or cells. */
+const SLICE = { bytes: 16 * 1024 * 1024, cells: 1_000_000 };
+const FIX = "Save the file with smaller row groups.";
 
 /** Parquet's index is at its end, so only a file on disk can be read a piece at a time. */
 async function openBuffer(chunks: AsyncIterable<Buffer>, file: string): Promise<AsyncBuffer> {
   if (statOrNothing(file)?.isFile() && !/\.gz$/i.test(file)) return asyncBufferFromFile(file);
-  return new Uint8Array(await collect(chunks, file)).buffer;
+  const { buffer } = new Uint8Array(await collect(chunks, file));
+  return { byteLength: buffer.byteLength, slice: (start, end) => buffer.slice(start, end) };
 }
 
-/** The names of the columns, then the rows, a row group at a time. */
+/** Each unpacks into just the room that its page states, and a page may state only so much. */
+function boundedCompressors(path: string): Compressors {
+  const all = { ...compressors, ZSTD: (page: Uint8Array, size: number) => decompressZstd(page, new Uint8Array(size)) };
+  const bounded = Object.entries(all).map(([name, unpack]) => [
+    name,
+    (page: Uint8Array, size: number): Uint8Array => {
+      if (size <= FILE_LIMITS.parquetPageBytes) return unpack(page, size);
+      throw tooLarge("What a page in it unpacks to", FILE_LIMITS.parquetPageBytes, path, FIX);
+    },
+  ]);
+  return Object.fromEntries(bounded);
+}
+
+/** The library reads a column of lists whole, however few rows it is asked for. */
+function checkGroup({ total_byte_size: bytes, columns }: RowGroup, path: string): void {
+  if (bytes > FILE_LIMITS.rowGroupBytes) throw tooLarge("A row group", FILE_LIMITS.rowGroupBytes, path, FIX);
+  const nested = columns.flatMap(({ meta_data: column }) => (column && column.path_in_schema.length > 1 ? column : []));
+  if (sum(nested.map((column) => Number(column.total_uncompressed_size))) <= FILE_LIMITS.parquetListBytes) return;
+  throw tooLarge(
+    "What a row group holds in lists",
+    FILE_LIMITS.parquetListBytes,
+    path,
+    `${FIX} Or leave those columns out.`,
+  );
+}
+
+/** The names of the columns, then the rows, some at a time. */
 export async function* readParquet(chunks: AsyncIterable<Buffer>, path: string): AsyncGenerator<GridRow[]> {
-  const file = await parseAs("Parquet", path, () => openBuffer(chunks, path));
-  const metadata = await parseAs("Parquet", path, () => parquetMetadataAsync(file));
+  const whole = await parseAs("Parquet", path, () => openBuffer(chunks, path));
+  const metadata = await parseAs("Parquet", path, () => parquetMetadataAsync(whole));
   const columns = parquetSchema(metadata).children.map(({ element }) => element.name);
   yield [{ cells: columns, line: 0 }];
+  const common = { metadata, compressors: boundedCompressors(path) };
   let rowStart = 0;
   for (const group of metadata.row_groups) {
-    if (group.total_byte_size > FILE_LIMITS.unpackedBytes) {
-      throw tooLarge("A row group", FILE_LIMITS.unpackedBytes, path, "Save the file with smaller row groups.");
+    checkGroup(group, path);
+    const rows = Number(group.num_rows);
+    const groupEnd = rowStart + rows;
+    const slices = Math.max(Number(group.total_byte_size) / SLICE.bytes, (rows * columns.length) / SLICE.cells);
+    // Each slice asks for the same packed bytes.
+    const file = cachedAsyncBuffer(whole);
+    while (rowStart < groupEnd) {
+      const rowEnd = Math.min(groupEnd, rowStart + Math.ceil(rows / slices));
+      const records = await parseAs("Parquet", path, () => parquetReadObjects({ ...common, file, rowStart, rowEnd }));
+      yield records.map((record, index) => ({
+        cells: columns.map((name) => cellText(record[name])),
+        line: rowStart + index + 1,
+      }));
+      rowStart = rowEnd;
     }
-    const rowEnd = rowStart + Number(group.num_rows);
-    const records = await parseAs("Parquet", path, () =>
-      parquetReadObjects({ file, metadata, rowStart, rowEnd, compressors }),
-    );
-    yield records.map((record, index) => ({
-      cells: columns.map((name) => cellText(record[name])),
-      line: rowStart + index + 1,
-    }));
-    rowStart = rowEnd;
   }
 }

@@ -1,16 +1,15 @@
 import { InputError } from "../../text/input-error.js";
+import { sum } from "../../text/sums.js";
 import { formatByEnding } from "../documents/formats.js";
-import { findColumn, TEXT_NAMES } from "../documents/records.js";
 import type { ReadOptions } from "../documents/source.js";
 import { collect, readChunks } from "../files/bytes.js";
 import { loadEncoding, readBlocks } from "../files/decode.js";
-import { columnLetters, type GridRow, uniqueNames } from "./cell.js";
+import { FILE_LIMITS, tooLarge } from "../files/limits.js";
+import type { GridRow } from "./cell.js";
+import { findColumn, ID_NAMES, TEXT_NAMES, uniqueNames, unnamedColumn } from "./columns.js";
 
 const TABLE_FORMATS = ["csv", "tsv", "xlsx", "parquet"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
-
-/** What people call the column that names a document. */
-export const ID_NAMES = ["id", "file", "filename", "file name", "file_name", "path", "document", "doc"];
 
 /** A title, a date and a note or two may stand above the header. */
 const ROWS_TO_FIND_HEADER = 30;
@@ -23,6 +22,11 @@ export interface Table {
 
 export function isTableFormat(format: string | undefined): format is TableFormat {
   return TABLE_FORMATS.some((name) => name === format);
+}
+
+/** A table copied from a chat or a wiki still has Markdown's lines around it. */
+function isFence({ cells }: GridRow): boolean {
+  return cells.length === 1 && /^\s*(?:`{3,}|~{3,})\w*\s*$/.test(cells[0]!);
 }
 
 async function* gridOf(
@@ -45,13 +49,17 @@ async function* gridOf(
     const { parseDelimited, unescapeFormula } = await import("./delimited.js");
     const blocks = readBlocks(chunks, file, options.encoding);
     for await (const rows of parseDelimited(blocks, file, format === "tsv" ? "\t" : ",")) {
-      yield rows.map((row) => ({ ...row, cells: row.cells.map(unescapeFormula) }));
+      yield rows.filter((row) => !isFence(row)).map((row) => ({ ...row, cells: row.cells.map(unescapeFormula) }));
     }
   }
 }
 
+function isFilled(cell: string): boolean {
+  return cell.trim() !== "";
+}
+
 function filledCells({ cells }: GridRow): number {
-  return cells.filter((cell) => cell.trim() !== "").length;
+  return cells.filter(isFilled).length;
 }
 
 function knownHeaderIndex(rows: readonly GridRow[], { textColumn, idColumn }: ReadOptions): number {
@@ -74,7 +82,7 @@ function fitToHeader(row: GridRow, width: number, file: string): GridRow {
   const { cells, line } = row;
   if (cells.length === width) return row;
   const fitted = { ...row, cells: Array.from({ length: width }, (_, index) => cells[index] ?? "") };
-  if (cells.slice(width).every((cell) => cell.trim() === "")) return fitted;
+  if (!cells.slice(width).some(isFilled)) return fitted;
   const problem = `This row has ${cells.length} cells, and the header has ${width}.`;
   const fix = "Put quotation marks around each cell that holds the separator.";
   return { ...fitted, fault: new InputError("ragged-row", { file, line, problem, fix }) };
@@ -89,7 +97,7 @@ export async function* streamTable(
 ): AsyncGenerator<Table> {
   let columns: string[] | undefined;
   for await (const grid of gridOf(format, chunks, file, options)) {
-    let rows = grid.filter((row) => row.fault || row.cells.some((cell) => cell.trim() !== ""));
+    let rows = grid.filter((row) => row.fault || row.cells.some(isFilled));
     if (columns === undefined) {
       if (rows.length === 0) continue;
       const index = format === "parquet" ? 0 : headerIndex(rows, options);
@@ -103,20 +111,18 @@ export async function* streamTable(
   }
 }
 
-export function unnamedColumn(index: number): string {
-  return `column ${columnLetters(index)}`;
-}
-
-/** Reads the whole of a CSV, TSV, Excel or Parquet file. An unknown ending is CSV. */
+/** Reads the whole of a CSV, TSV, Excel or Parquet file, such as one of examples. An unknown ending is CSV. */
 export async function readTable(path: string, options: ReadOptions = {}): Promise<Table> {
   await loadEncoding(options.encoding);
   const format = [options.from, formatByEnding(path)].find(isTableFormat) ?? "csv";
-  return wholeTable(streamTable(format, readChunks({ path, size: 0 }), path, options));
-}
-
-async function wholeTable(parts: AsyncIterable<Table>): Promise<Table> {
   const all: Table[] = [];
-  for await (const part of parts) all.push(part);
+  let size = 0;
+  for await (const part of streamTable(format, readChunks({ path, size: 0 }), path, options)) {
+    all.push(part);
+    for (const { cells } of part.rows) size += sum(cells.map((cell) => cell.length + 1));
+    if (size > FILE_LIMITS.treeBytes)
+      throw tooLarge("The table", FILE_LIMITS.treeBytes, path, "Keep only the rows that are filled in.");
+  }
   const rows = all.flatMap((part) => part.rows);
   for (const { fault } of rows) if (fault) throw fault;
   return { columns: all[0]?.columns ?? [], rows };

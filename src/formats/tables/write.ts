@@ -1,6 +1,6 @@
 import { InputError } from "../../text/input-error.js";
 import { unknownFormat } from "../documents/formats.js";
-import { FILE_LIMITS } from "../files/limits.js";
+import { FILE_LIMITS, tooMany } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
 import {
   fillOutput,
@@ -13,7 +13,8 @@ import {
 } from "../files/output.js";
 import { openSpool } from "../files/spool.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../names.js";
-import { plainCell, type Row, uniqueNames } from "./cell.js";
+import { plainCell, type Row } from "./cell.js";
+import { uniqueNames } from "./columns.js";
 
 export interface TableOptions {
   /** Without it, or with `-`, standard output. */
@@ -79,11 +80,8 @@ export async function textFormat(format: "csv" | "tsv" | "jsonl", columns: reado
 
 export function checkWorkbookSize(cells: number, file: string | undefined): void {
   if (cells <= FILE_LIMITS.workbookCells) return;
-  throw new InputError("too-large", {
-    file,
-    problem: `The workbook would have more than the limit of ${FILE_LIMITS.workbookCells.toLocaleString("en")} cells.`,
-    fix: "Write .csv or .jsonl, which may be of any size.",
-  });
+  const fix = "Write .csv or .jsonl, which may be of any size.";
+  throw tooMany("The workbook would have", FILE_LIMITS.workbookCells, "cells", file, fix);
 }
 
 async function openWorkbook(

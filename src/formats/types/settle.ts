@@ -1,7 +1,8 @@
 import { byField, foldMentions } from "../../fields/cells.js";
 import type { Value } from "../../text/document.js";
+import type { Warn } from "../documents/source.js";
 import type { FieldType } from "../names.js";
-import type { Result } from "../results/format.js";
+import type { Results } from "../results/format.js";
 import type { ResultLayout } from "../results/layout.js";
 import type { Normalise } from "../results/rows.js";
 import { dateReader } from "./date.js";
@@ -75,11 +76,7 @@ class TypedColumn {
 }
 
 /** Reads the results to settle how each typed column is written, and says which values it has to leave empty. */
-export async function settleTypes(
-  results: () => AsyncIterable<Result> | Iterable<Result>,
-  { types, locale }: ResultLayout,
-  warn?: (message: string) => void,
-): Promise<Normalise> {
+export async function settleTypes(results: Results, { types, locale }: ResultLayout, warn?: Warn): Promise<Normalise> {
   const columns = new Map(types.map(([field, type]) => [field, new TypedColumn(field, type, locale)]));
   for await (const [, values] of results()) for (const { label, text } of values) columns.get(label)?.observe(text);
   if (warn) {
