@@ -63,6 +63,19 @@ test("lemmas undo regular and irregular endings", () => {
 });
 
 test.each([
+  ["Traders think the Fed may wait, a Fed spokesman said.", "Fed", "Fed"],
+  ["MONEY SUPPLY UP, FED SAYS", "FED", "fed"],
+  ["FED ADDS STAFF IN BOSTON", "FED", "Fed"],
+  ["She fed the horses.", "fed", "feed"],
+  ["Fed by two rivers, the lake never dries.", "Fed", "feed"],
+  ["The island's trade surplus narrow as imports rise.", "surplus", "surplus"],
+  ["The menus have changed.", "menus", "menu"],
+])("in %s the lemma of %s is %s", (text, word, lemma) => {
+  const tokens = shippedEnglish.parse(text).tokens.filter(({ start, end }) => text.slice(start, end) === word);
+  expect(new Set(tokens.map((token) => token.lemma))).toEqual(new Set([lemma]));
+});
+
+test.each([
   ["It opened on Monday, March 3, 1987 at 3:30 pm.", ["DATE Monday, March 3, 1987", "DATE 3:30 pm"]],
   ["It may close in May, or on 4 June, as in 1999.", ["DATE May", "DATE 4 June", "DATE 1999"]],
   ["It rose 4.5 per cent to $2.1 billion last year.", ["NUM 4.5 per cent", "NUM $2.1 billion", "DATE last year"]],

@@ -21,6 +21,18 @@ const CASES: [behaviour: string, words: string, tuples: string[]][] = [
     ["Orvel Group | acquire | Fenwick Mills"],
   ],
   [
+    "a preposition that hangs on the first word of a name is the name's",
+    `Orvel/PROPN/sold/nsubj sold=sell/VERB/^/root it/PRON/sold/obj to/ADP/Tarnco/case Tarnco/PROPN/Corp/compound
+     Corp/PROPN/sold/obl`,
+    ["Orvel | sell | it | to: Tarnco Corp"],
+  ],
+  [
+    "an open question is not negated",
+    `Brenn/PROPN/had/nsubj had=have/VERB/^/root no/DET/idea/det idea/NOUN/had/obj whether/SCONJ/sold/mark
+     Orvel/PROPN/sold/nsubj sold=sell/VERB/idea/acl`,
+    ["Brenn | not have | no idea", "Orvel | sell | -"],
+  ],
+  [
     "a passive may have no doer",
     "Ila/PROPN/appointed/nsubj:pass Brenn/PROPN/Ila/flat was=be/AUX/appointed/aux:pass appointed=appoint/VERB/^/root",
     ["- | appoint | Ila Brenn"],

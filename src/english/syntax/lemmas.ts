@@ -1,5 +1,6 @@
 import type { SimilarWords } from "../lexicon/similar-words.js";
 import { Letters, type Word } from "../words/word.js";
+import { PAST_TAGS } from "./past-forms.js";
 
 /** For each tag, the words whose lemma the rules get wrong, each followed by its lemma. */
 export type LemmaExceptions = readonly (readonly (readonly [word: string, lemma: string])[])[];
@@ -22,10 +23,12 @@ export class Lemmatiser {
 
   constructor(tags: readonly string[], exceptions: LemmaExceptions, similar: SimilarWords) {
     this.#similar = similar;
+    // The treebanks may have "fed" only as a participle, and "rode" only as a past tense.
+    const pastForms = PAST_TAGS.flatMap((tag) => exceptions[tags.indexOf(tag)] ?? []);
     this.#tags = tags.map((tag, index) => ({
       isName: tag.startsWith("PROPN") || tag.startsWith("X "),
       ending: ENDINGS.get(tag.split(" ")[1]!),
-      exceptions: new Map(exceptions[index]),
+      exceptions: new Map([...(PAST_TAGS.includes(tag) ? pastForms : []), ...(exceptions[index] ?? [])]),
     }));
   }
 
@@ -55,6 +58,8 @@ function singulars(word: string): string[] {
   if (/..ies$/.test(word)) return [`${word.slice(0, -3)}y`, word.slice(0, -1)];
   if (/(?:ss|sh|ch|x|zz|o)es$/.test(word)) return [word.slice(0, -2), word.slice(0, -1)];
   if (word.endsWith("ses")) return [word.slice(0, -1), word.slice(0, -2)];
+  // "menus" is a plural, but "surplus" and "axis" only look like one.
+  if (/[iu]s$/.test(word)) return [word.slice(0, -1), word];
   return [word.replace(/(?<!s)'?s$/, "")];
 }
 

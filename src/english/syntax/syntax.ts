@@ -7,6 +7,7 @@ import type { Words } from "../words/word-reader.js";
 import { MOVE_COUNT } from "./arc-hybrid.js";
 import { type LemmaExceptions, Lemmatiser } from "./lemmas.js";
 import { type Guide, Parser, type ParserHeader } from "./parser.js";
+import { retagPastFormsAsNames } from "./past-forms.js";
 import { Tagger, type TaggerHeader } from "./tagger.js";
 
 /** A move that wins by this much on the few features is taken. Tuned on the development splits. */
@@ -25,6 +26,7 @@ export class Syntax {
   readonly #parser: Parser;
   readonly #lemmatiser: Lemmatiser;
   readonly #tagChooser: Classifier;
+  readonly #tagNames: readonly string[];
   readonly #guide: Guide;
 
   constructor({ header, tables }: Weights<SyntaxHeader>, similar: SimilarWords) {
@@ -32,6 +34,7 @@ export class Syntax {
     const plainMoves = new Classifier(plainMoveTable!, MOVE_COUNT);
     const moves = new Classifier(moveTable!, MOVE_COUNT);
     const labels = new Classifier(labelTable!, header.relations.length);
+    this.#tagNames = header.tags;
     this.#relations = header.relations;
     this.#tagger = new Tagger(header, habits!);
     this.#parser = new Parser(header, this.#tagger.classes);
@@ -48,13 +51,16 @@ export class Syntax {
   }
 
   /** Adds the tokens of the sentence that runs from `tokens.length` up to `end`. */
-  addSentence(tokens: ParsedToken[], { words, starts, ends }: Words, end: number): void {
+  addSentence(tokens: ParsedToken[], { text, words, starts, ends }: Words, end: number): void {
     const first = tokens.length;
     // A symbol such as <ORV> after a name would part it from its verb, so the models don't see it.
     const seen: number[] = [];
     for (let at = first; at < end; at++) if (at === first || !words[at]!.isAside) seen.push(at);
     const grid = this.#grid.load(seen.map((at) => words[at]!));
-    const { tags } = this.#tagger.tag(grid, this.#tagChooser);
+    const tagging = this.#tagger.tag(grid, this.#tagChooser);
+    const hadCapital = (row: number): boolean => text[starts[seen[row]!]!] !== grid.words[row]!.lower[0];
+    if (retagPastFormsAsNames(tagging, this.#tagNames, grid.words, hadCapital)) this.#tagger.replay(grid, tagging);
+    const { tags } = tagging;
     this.#parser.parse(grid, tags, this.#guide);
     const { state, labels } = this.#parser;
     for (let at = first, row = 0; at < end; at++) {

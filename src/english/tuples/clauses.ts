@@ -218,7 +218,8 @@ function inheritsNegation(tree: Tree, verb: number, stated: number | undefined, 
   const head = tree.head(verb)!;
   const relation = tree.relation(verb);
   if (relation === "xcomp") return above.negated !== DENYING_VERBS.has(tree.lemma(head));
-  if (relation === "acl") return above.negated;
+  // "has no plans to sell" denies it; "had no comment on whether it sold" leaves it open.
+  if (relation === "acl") return above.negated && !tree.children(verb).some((child) => tree.word(child) === "whether");
   if (relation === "ccomp") return tree.lemma(head) === "deny" && !above.negated;
   if (relation !== "conj" || !above.negated || stated !== undefined || tree.child(verb, "aux") !== undefined)
     return false;

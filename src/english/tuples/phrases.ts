@@ -28,7 +28,14 @@ export function indirectPhrasesAt(tree: Tree, token: number, head = token): Indi
   });
 }
 
+/** In "to Tarnco Corp" and "to 8 pct", parsers sometimes hang the preposition on the word next to it. */
 export function prepositionOf(tree: Tree, token: number): string {
+  const first = tree.children(token)[0];
+  const startsPhrase = first !== undefined && first < token && (tree.is(first, "compound") || tree.is(first, "nummod"));
+  return ownPreposition(tree, token) || (startsPhrase ? ownPreposition(tree, first) : "");
+}
+
+function ownPreposition(tree: Tree, token: number): string {
   let preposition = "";
   for (const child of tree.children(token)) {
     if (tree.relation(child) !== "case" || tree.pos(child) === "PART") continue;
