@@ -1,8 +1,8 @@
 import type { Phrase } from "../english/analysis.js";
-import { type RuleMatch, rolesOf } from "./events.js";
+import { isQuantity, type RuleMatch, rolesOf } from "./events.js";
 import { isClause } from "./frames.js";
 import { ruleConfidence, type TopicModel, type TopicRule, topicWeight } from "./model.js";
-import { headOf, parsePattern, roleOf } from "./pattern.js";
+import { firstWord, headOf, parsePattern, roleOf } from "./pattern.js";
 
 /** How many of a topic's most heavily weighted words can name its events. */
 const TELLING_WORDS = 30;
@@ -47,7 +47,7 @@ export class EventFilter {
   #isEvent({ frame, rule }: RuleMatch): boolean {
     const { source } = frame;
     const { subject, verb, object, indirect } = rolesOf(frame);
-    const tells = (word: string): boolean => this.#telling?.get(rule.topic)?.has(word.split(" ")[0]!) ?? true;
+    const tells = (word: string): boolean => this.#telling?.get(rule.topic)?.has(firstWord(word)) ?? true;
     // "Inc" and "Corp" weigh heavily in some topics, and yet name no event.
     const isTelling = ({ lemma, nameClass }: Phrase): boolean => nameClass === null && tells(lemma);
     if (!isClause(source)) {
@@ -55,7 +55,11 @@ export class EventFilter {
       return isTelling(source.noun) && object !== null && (subject !== null || (isAction && object.nameClass !== null));
     }
     // "agreed to a merger" and "rose to 40" report something; "agreed in principle" does not.
-    const details = indirect.filter((phrase) => phrase.nameClass !== null || isTelling(phrase));
+    // A date is enough beside a name, as in "Brenn resigned in May", but not in "the year ended in May".
+    const isNamed = [subject, object].some((phrase) => phrase?.nameClass && !isQuantity(phrase.nameClass));
+    const details = indirect.filter((phrase) =>
+      phrase.nameClass === "DATE" ? isNamed : phrase.nameClass !== null || isTelling(phrase),
+    );
     if ([subject, object, details[0]].filter(Boolean).length < 2 || EMPTY_VERBS.has(verb)) return false;
     return tells(verb) || (subject !== null && object !== null && isTelling(object));
   }

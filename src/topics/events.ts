@@ -82,7 +82,7 @@ function nounRoles({ noun, possessor, indirect }: NounGroup): Roles {
   return { subject, verb: noun.lemma, object, indirect: rest, negated: false };
 }
 
-function isQuantity(nameClass: NameClass | null): boolean {
+export function isQuantity(nameClass: NameClass | null): boolean {
   return nameClass === "NUM" || nameClass === "DATE";
 }
 

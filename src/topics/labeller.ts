@@ -4,7 +4,8 @@ import { EventFilter } from "./event-filter.js";
 import { type RuleMatch, type TopicEvent, toEvents } from "./events.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type Frame, findFrames, sentenceText } from "./frames.js";
-import { ruleConfidence, type TopicModel } from "./model.js";
+import { withoutHeadlineRepeats } from "./headline.js";
+import { decides, ruleConfidence, type TopicModel } from "./model.js";
 import { RuleIndex } from "./rule-index.js";
 import { WordScorer } from "./word-scorer.js";
 import { contentWords } from "./words.js";
@@ -21,7 +22,7 @@ export interface TopicLabel {
 }
 
 export interface LabelOptions {
-  /** Let the first rule that matches decide, and use neither words nor seeds. */
+  /** Let the first rule that matches decide, supporting rules aside, and use neither words nor seeds. */
   readonly rulesOnly?: boolean | undefined;
 }
 
@@ -54,7 +55,7 @@ export class TopicLabeller {
   /** A seed document keeps its topic; then a person's own rule decides; then the words do. */
   label(parse: Parse, { rulesOnly = false }: LabelOptions = {}): TopicLabel {
     const matches = this.#matches(findFrames(parse));
-    const { topic, confidence } = rulesOnly ? byRule(matches[0]) : this.#decide(parse, matches);
+    const { topic, confidence } = rulesOnly ? byRules(matches) : this.#decide(parse, matches);
     const reason = matches.find(({ rule }) => rule.topic === topic);
     return {
       topic,
@@ -73,14 +74,16 @@ export class TopicLabeller {
     const firsts = frames.flatMap((frame) => byFrame.get(frame) ?? []);
     if (all) return toEvents(parse, frames, firsts);
     this.#filter ??= new EventFilter(this.#model);
-    return toEvents(parse, frames, this.#filter.keep(firsts, this.#decide(parse, matches).topic));
+    const kept = this.#filter.keep(firsts, this.#decide(parse, matches).topic);
+    return toEvents(parse, frames, withoutHeadlineRepeats(parse, kept));
   }
 
   #decide(parse: Parse, matches: readonly RuleMatch[]): Pick<TopicLabel, "topic" | "confidence"> {
     const seeded = this.#seedTopics.get(fingerprintOf(parse.text));
     if (seeded !== undefined) return { topic: seeded, confidence: 1 };
-    const given = matches.find(({ rule }) => rule.given);
-    if (given || this.#model.words.length === 0) return byRule(given ?? matches[0]);
+    const given = matches.filter(({ rule }) => rule.given);
+    if (given.length > 0) return byRules(given);
+    if (this.#model.words.length === 0) return byRules(matches);
     const chances = this.#words.chances(contentWords(parse));
     const best = indexOfGreatest(chances);
     return { topic: this.#model.topics[best] ?? null, confidence: chances[best]! };
@@ -95,6 +98,7 @@ export class TopicLabeller {
   }
 }
 
-function byRule(match: RuleMatch | undefined): Pick<TopicLabel, "topic" | "confidence"> {
+function byRules(matches: readonly RuleMatch[]): Pick<TopicLabel, "topic" | "confidence"> {
+  const match = matches.find(({ rule }) => decides(rule));
   return match ? { topic: match.rule.topic, confidence: ruleConfidence(match.rule) } : { topic: null, confidence: 0 };
 }

@@ -29,6 +29,7 @@ const storedModel = z.strictObject({
       topic: z.string(),
       pattern: z.string(),
       given: z.optional(z.boolean()),
+      supporting: z.optional(z.boolean()),
       precision: z.optional(z.number().check(z.gte(0), z.lte(1))),
       coverage: z.optional(count),
       example: z.optional(z.string()),

@@ -9,6 +9,8 @@ export interface BareRule {
 export interface TopicRule extends BareRule {
   /** A person wrote or accepted it. It is always kept, and a document that it matches gets its topic. */
   readonly given?: boolean | undefined;
+  /** It explains labels and finds events, but would give its topic to too many documents if it decided alone. */
+  readonly supporting?: boolean | undefined;
   /** Of the learned-from documents that it matches, the share that learning put in its topic. */
   readonly precision?: number | undefined;
   /** How many of the learned-from documents it matches. */
@@ -41,7 +43,7 @@ export interface TopicModel {
   /** How many different documents it was learned from. */
   readonly documents: number;
   readonly seeds: readonly SeedRecord[];
-  /** A decision list: the first rule that matches decides. */
+  /** A decision list: of the rules that decide, the first that matches does. */
   readonly rules: readonly TopicRule[];
   /** A linear model of each topic. Empty for `bootstrap`, which has no word view. */
   readonly words: readonly WordRow[];
@@ -67,6 +69,11 @@ export function withVerdicts(model: TopicModel, { accepted = [], rejected = [] }
   const unwanted = new Set(rejected.map(printRule));
   const others = model.rules.filter((rule) => !given.has(printRule(rule)));
   return { ...model, rules: [...given.values(), ...others].filter((rule) => !unwanted.has(printRule(rule))) };
+}
+
+/** Whether a match of the rule is enough to give a document its topic, where rules alone are asked. */
+export function decides({ given, supporting }: TopicRule): boolean {
+  return given || !supporting;
 }
 
 export function bestRules(model: TopicModel, topic: string, count: number): TopicRule[] {

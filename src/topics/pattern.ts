@@ -34,6 +34,11 @@ export function headOf(written: string): string {
   return roleOf(written) === "io" ? filler.slice(filler.lastIndexOf(" ") + 1) : filler;
 }
 
+/** A verb without its particle, as the word view knows it: `take` for `take over`. */
+export function firstWord(lemma: string): string {
+  return lemma.split(" ")[0]!;
+}
+
 function isNameClass(head: string): boolean {
   return CLASSES.has(head);
 }

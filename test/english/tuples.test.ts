@@ -27,6 +27,12 @@ const CASES: [behaviour: string, words: string, tuples: string[]][] = [
     ["Orvel | sell | it | to: Tarnco Corp"],
   ],
   [
+    "a name that follows its description belongs to the phrase, unless a comma parts them",
+    `developer/NOUN/bought/nsubj Brenn/PROPN/developer/appos bought=buy/VERB/^/root mills/NOUN/bought/obj
+     ,/PUNCT/Tarnco/punct Tarnco/PROPN/mills/appos`,
+    ["developer Brenn | buy | mills"],
+  ],
+  [
     "an open question is not negated",
     `Brenn/PROPN/had/nsubj had=have/VERB/^/root no/DET/idea/det idea/NOUN/had/obj whether/SCONJ/sold/mark
      Orvel/PROPN/sold/nsubj sold=sell/VERB/idea/acl`,

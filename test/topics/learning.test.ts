@@ -3,6 +3,9 @@ import { seededRandom } from "../../src/text/random.js";
 import { indexOfGreatest } from "../../src/topics/chances.js";
 import { type Digest, formatTopicModel, learnTopics, type TopicModel } from "../../src/topics/index.js";
 import { wordsOf } from "../../src/topics/learn/digest.js";
+import { findCandidates } from "../../src/topics/learn/rules/candidates.js";
+import { PatternTable } from "../../src/topics/learn/rules/pattern-table.js";
+import { markSupporting } from "../../src/topics/learn/rules/supporting.js";
 import { orthonormaliseColumns } from "../../src/topics/learn/words/latent-space.js";
 import { Matrix } from "../../src/topics/learn/words/matrix.js";
 import { findNeighbours } from "../../src/topics/learn/words/neighbours.js";
@@ -103,6 +106,29 @@ test("the default's list has each topic's mark before any variant, and no rule t
   const patterns = rules.map(({ pattern }) => pattern);
   expect(patterns.slice(0, 8).sort()).toEqual(ALL.map((subject) => `s(ORG) v(verb${subject})`));
   expect(patterns.filter((pattern) => /s\(ORG\) v\(verb.\) o|say/.test(pattern))).toEqual([]);
+});
+
+/** 40 documents of topic 0, then 160 with the label `other`. Each has the clauses that `clausesOf` gives it. */
+function pileOf(other: number, clausesOf: (at: number) => (string | false)[]) {
+  const labels = Int32Array.from({ length: 200 }, (_, at) => (at < 40 ? 0 : other));
+  const documents = Array.from(labels, (_, at) => made(`${at}`, "", clausesOf(at).filter(Boolean) as string[]));
+  return { labels, table: new PatternTable(documents, false) };
+}
+
+test("a precise rule that would add only documents of no topic is supporting, unless the pile is closed", () => {
+  const { labels, table } = pileOf(1, (at) => [at < 38 && "s(ORG),v(buy)", (at < 20 || at > 197) && "v(pay),o(NUM)"]);
+  const choices = [0, 1].map((pattern) => ({ pattern, topic: 0 }));
+  const marks = (topicCount: number) =>
+    markSupporting(choices, table, labels, topicCount).map((rule) => rule.supporting);
+  expect(marks(1)).toEqual([undefined, true]);
+  expect(marks(2)).toEqual([undefined, undefined]);
+});
+
+test("a pattern found only at a topic's edge is no rule", () => {
+  const { labels, table } = pileOf(1, (at) => [at < 20 && "s(ORG),v(buy)", at >= 20 && at < 40 && "v(file),o(suit)"]);
+  const remoteness = Float64Array.from(labels, (_, at) => (at < 20 ? at / 20 : 1));
+  const candidates = findCandidates(table, { labels, remoteness }, [], 1);
+  expect(candidates.map(({ pattern }) => table.print(pattern))).toEqual(["s(ORG) v(buy)"]);
 });
 
 test("a rejected rule gives way to others, and an accepted one comes first", () => {

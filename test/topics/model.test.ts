@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/text/input-error.js";
-import { formatTopicModel, parseTopicModel, TopicLabeller } from "../../src/topics/index.js";
+import { formatTopicModel, parseTopicModel, TopicLabeller, withVerdicts } from "../../src/topics/index.js";
 import { eventRow } from "../../src/topics/tables.js";
 import { fuzzing } from "../support/fuzz.js";
 import { parsed } from "./by-hand.js";
@@ -52,6 +52,32 @@ test("a clause is one event however many rules match, and a noun phrase reads li
     ["n(bid) io(for ORG)", "Elsby", "bid", "Tarnco", null, null, false],
     ["v(buy) o(ORG)", "Orvel", "buy", "Tarnco", "for cash", "Monday", false],
   ]);
+});
+
+test("a headline gives no row of its own where the story tells the same", () => {
+  const headline = (buyer: string) => `${buyer}//PROPN/2/nsubj/B-ORG BUYS/buy/VERB/0/root TARNCO//PROPN/2/obj/B-ORG`;
+  const buyers = (first: string, all = false) => rows([first, BOUGHT], all).map(([, subject]) => subject);
+  expect(buyers(headline("ORVEL"))).toEqual(["Orvel"]);
+  expect(buyers(headline("ORVEL"), true)).toEqual(["ORVEL", "Orvel"]);
+  expect(buyers(headline("ELSBY"))).toEqual(["ELSBY", "Orvel"]);
+  expect(buyers(`${headline("ORVEL")} .//PUNCT/2/punct`)).toEqual(["ORVEL", "Orvel"]);
+});
+
+test("a date makes an event of a clause only beside a name", () => {
+  const model = parseTopicModel(FROZEN.replace("s(ORG) v(buy)", "v(buy) io(in DATE)"));
+  const events = (subject: string) =>
+    new TopicLabeller(model).events(parsed(`${subject} bought/buy/VERB/0/root in//ADP/4/case May//PROPN/2/obl/B-DATE`));
+  expect(events("Orvel//PROPN/2/nsubj/B-ORG")).toMatchObject([{ subject: "Orvel", date: "May" }]);
+  expect(events("people//NOUN/2/nsubj")).toEqual([]);
+});
+
+test("a supporting rule finds events, and labels on its own only once a person accepts it", () => {
+  const model = parseTopicModel(FROZEN.replace('"precision":0.75', '"supporting":true,"precision":0.75'));
+  const document = parsed(HIRED);
+  expect(new TopicLabeller(model).label(document, { rulesOnly: true }).topic).toBeNull();
+  expect(new TopicLabeller(model).events(document)).toMatchObject([{ rule: "v(hire) o(PER)" }]);
+  const accepted = withVerdicts(model, { accepted: [{ topic: "jobs", pattern: "v(hire) o(PER)" }] });
+  expect(new TopicLabeller(accepted).label(document, { rulesOnly: true }).topic).toBe("jobs");
 });
 
 test("a pronoun is shown with what it probably stands for, and negation is marked", () => {

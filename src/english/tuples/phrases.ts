@@ -1,7 +1,7 @@
 import type { IndirectPhrase, Phrase } from "../analysis.js";
 import type { Tree } from "./tree.js";
 
-/** What belongs to a word's own phrase. Clauses, appositions and conjuncts are told apart, in their own tuples. */
+/** What belongs to a word's own phrase. Clauses, asides and conjuncts are told apart, in their own tuples. */
 const PHRASE_PARTS = new Set([
   ...["det", "det:predet", "det:poss", "amod", "nummod", "compound", "flat", "flat:name", "fixed", "goeswith", "clf"],
   ...["nmod", "nmod:poss", "nmod:desc", "nmod:unmarked", "nmod:npmod", "nmod:tmod"],
@@ -62,6 +62,13 @@ function belongs(tree: Tree, child: number, head: number, depth: number): boolea
   const relation = tree.relation(child);
   if (PHRASE_PARTS.has(relation)) return true;
   if (relation === "conj") return depth > 0 && !tree.isPredicate(child);
+  // "the card maker Tarnco" is one phrase; in "Tarnco, a card maker" and "the maker, Tarnco" the second is an aside.
+  if (relation === "appos") return tree.pos(child) === "PROPN" && followsWithoutMark(tree, head, child);
   // "very large" and "about 40" are phrases; in "is also chairman" the adverb belongs to the clause.
   return relation === "advmod" && (depth > 0 || (child === head - 1 && !tree.isPredicate(head)));
+}
+
+function followsWithoutMark(tree: Tree, first: number, second: number): boolean {
+  for (let token = first + 1; token < second; token++) if (tree.pos(token) === "PUNCT") return false;
+  return second > first;
 }

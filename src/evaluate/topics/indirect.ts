@@ -8,7 +8,7 @@ import { Corpus } from "../../topics/learn/corpus.js";
 import { type Digest, rulesMatching, wordsOf } from "../../topics/learn/digest.js";
 import { learnFromCorpus, type TopicLearnOptions } from "../../topics/learn/learn.js";
 import { distinctDocuments } from "../../topics/learn/seeds.js";
-import type { TopicModel } from "../../topics/model.js";
+import { decides, type TopicModel } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rule-index.js";
 import { WordScorer } from "../../topics/word-scorer.js";
 import { makeFolds } from "../folds.js";
@@ -122,7 +122,7 @@ function keepSeedLabels(training: readonly Digest[], seeds: IndirectOptions["see
 function test(model: TopicModel, documents: readonly Digest[]): Trial {
   const index = new RuleIndex(model.rules);
   const byRules = documents.flatMap(({ sentences, labels }) => {
-    const places = rulesMatching(sentences, index);
+    const places = rulesMatching(sentences, index).filter((place) => decides(model.rules[place]!));
     const place = places.reduce((a, b) => Math.min(a, b), Infinity);
     return places.length > 0 ? { place, right: labels.includes(model.rules[place]!.topic) } : [];
   });

@@ -9,15 +9,11 @@ import type { Seeds } from "./seeds.js";
 const BEST_EXAMPLE_LENGTH = 90;
 
 /** Adds precision, coverage and an example to a learned rule. `outcome` holds the labels that learning ended with. */
-export function describeChoice({ pattern, topic }: Choice, table: PatternTable, outcome: Seeds): TopicRule {
+export function describeChoice({ pattern, topic, supporting }: Choice, table: PatternTable, outcome: Seeds): TopicRule {
   const { documents, sentences } = table.occurrences[pattern]!;
   const rule = { topic: outcome.topics[topic]!, pattern: table.print(pattern) };
-  return describe(
-    rule,
-    documents,
-    Array.from(sentences, (sentence) => table.sentences[sentence]!),
-    outcome,
-  );
+  const examples = Array.from(sentences, (sentence) => table.sentences[sentence]!);
+  return { ...describe(rule, documents, examples, outcome), ...(supporting && { supporting }) };
 }
 
 /** The same for a person's rules, whose patterns may be of any size and in no table. */

@@ -3,12 +3,15 @@ import { type BareRule, printRule, type WordRow } from "../model.js";
 import type { Criterion, TopicMethod } from "../names.js";
 import type { Corpus } from "./corpus.js";
 import { bootstrap, cotrain } from "./cotrain.js";
+import { findCandidates } from "./rules/candidates.js";
 import { DecisionList } from "./rules/decision-list.js";
 import type { PatternTable } from "./rules/pattern-table.js";
 import { chooseSignatureRules } from "./rules/signature.js";
+import { markSupporting } from "./rules/supporting.js";
 import type { Choice, IsRejected } from "./rules/tally.js";
 import type { Seeds } from "./seeds.js";
 import { labelClosed, labelOpen } from "./words/combined.js";
+import type { Labelling } from "./words/extent.js";
 import { fitWordWeights } from "./words/word-weights.js";
 
 export interface Problem {
@@ -32,9 +35,13 @@ export const METHODS: Readonly<Record<TopicMethod, (problem: Problem) => Solutio
   combined(problem: Problem): Solution {
     const { corpus, seeds } = problem;
     const table = corpus.allPatterns;
-    const labels = labelByWords(problem);
-    const words = fitWordWeights(corpus.words, labels, seeds.topics.length);
-    const choices = chooseSignatureRules(table, labels, words, seeds.topics.length, rejection(problem, table));
+    const topicCount = seeds.topics.length;
+    const labelling = labelByWords(problem);
+    const { labels } = labelling;
+    const words = fitWordWeights(corpus.words, labels, topicCount);
+    const isRejected = rejection(problem, table);
+    const candidates = findCandidates(table, labelling, words, topicCount).filter((choice) => !isRejected(choice));
+    const choices = markSupporting(chooseSignatureRules(candidates, table, labels), table, labels, topicCount);
     return { labels, words, choices, table };
   },
 
@@ -53,7 +60,7 @@ export const METHODS: Readonly<Record<TopicMethod, (problem: Problem) => Solutio
   },
 };
 
-function labelByWords({ corpus: { words, graph, seed }, seeds, closed }: Problem): Int32Array {
+function labelByWords({ corpus: { words, graph, seed }, seeds, closed }: Problem): Labelling {
   return closed ? labelClosed(words.weights, graph, seeds) : labelOpen(words.weights, graph, seeds, seededRandom(seed));
 }
 
@@ -61,7 +68,7 @@ function labelByWords({ corpus: { words, graph, seed }, seeds, closed }: Problem
 function fixedLabels(problem: Problem): Int32Array {
   const { topics, labels } = problem.seeds;
   if (problem.closed) return labels;
-  return labelByWords(problem).map((label, document) => (label === topics.length ? label : labels[document]!));
+  return labelByWords(problem).labels.map((label, document) => (label === topics.length ? label : labels[document]!));
 }
 
 function emptyList(problem: Problem): DecisionList {

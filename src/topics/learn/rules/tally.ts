@@ -1,5 +1,8 @@
 import { UNLABELLED } from "../seeds.js";
 
+/** Imagined documents with topics. They make learning less strict in a small pile, where no pattern is frequent. */
+const SMALL_PILE = 30;
+
 /** How a pattern's documents are labelled. */
 export interface Tally {
   /** count(p, y): those that have the label. */
@@ -32,10 +35,17 @@ export function likelyMajority(documents: Int32Array, labels: Int32Array): numbe
   return leader;
 }
 
+/** The share of the documents that have no topic. */
+export function backgroundShare(labels: Int32Array, topicCount: number): number {
+  return labels.filter((label) => label === topicCount).length / (labels.length + SMALL_PILE);
+}
+
 /** A pattern, by its number in the table, that was chosen for a topic. */
 export interface Choice {
   readonly pattern: number;
   readonly topic: number;
+  /** As in `TopicRule`. */
+  readonly supporting?: boolean;
 }
 
 /** Whether a person has turned the choice down. */

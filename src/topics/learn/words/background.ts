@@ -1,7 +1,6 @@
 import { cluster } from "../../../text/k-means.js";
 import { type Random, shuffled } from "../../../text/random.js";
 import { type Seeds, UNLABELLED } from "../seeds.js";
-import { findExtents } from "./extent.js";
 import type { Graph } from "./graph.js";
 import { Matrix } from "./matrix.js";
 
@@ -13,31 +12,22 @@ const MOST_COMPONENTS = 30;
 const COMPONENT_SIZES = [2, 3, 5];
 
 /**
- * First classes for every document of a pile that is partly about other things. Each topic takes the documents within
- * its extent. The rest, those least like the seeds, are clustered into background classes on the scale of a topic,
- * since one class for all of them would be too vague to compete (after Liu, Lee, Yu and Li 2002).
+ * First classes for every document of a pile that is partly about other things. `taken` gives each topic the documents
+ * within its extent. The rest, those least like the seeds, are clustered into background classes on the scale of a
+ * topic, since one class for all of them would be too vague to compete (after Liu, Lee, Yu and Li 2002).
  */
-export function addBackgrounds(graph: Graph, seeds: Seeds, random: Random): Matrix[] {
-  const labels = seeds.labels.slice();
-  const depths = new Float64Array(labels.length).fill(1);
-  findExtents(graph, seeds).forEach((extent, topic) => {
-    extent.forEach((document, rank) => {
-      // Of two topics, a document goes to the one in whose extent it stands nearer the centre.
-      if (seeds.labels[document] !== UNLABELLED || rank / extent.length >= depths[document]!) return;
-      depths[document] = rank / extent.length;
-      labels[document] = topic;
-    });
-  });
+export function addBackgrounds(graph: Graph, taken: Seeds, random: Random): Matrix[] {
+  const labels = taken.labels.slice();
   const rest = [...labels.keys()].filter((document) => labels[document] === UNLABELLED);
-  const topicSize = (labels.length - rest.length) / seeds.topics.length;
+  const topicSize = (labels.length - rest.length) / taken.topics.length;
   const dimensions = Int32Array.from(graph.points.row(0).keys());
   const points = rest.map((document) => ({ dimensions, values: graph.points.row(document), weight: 1 }));
   return COMPONENT_SIZES.map((size) => {
     const components = Math.min(MOST_COMPONENTS, Math.ceil(rest.length / (size * topicSize)));
     const firsts = shuffled(rest.keys(), random).slice(0, components);
     cluster(points, dimensions.length, firsts).forEach((component, at) => {
-      labels[rest[at]!] = seeds.topics.length + component;
+      labels[rest[at]!] = taken.topics.length + component;
     });
-    return Matrix.ofLabels(labels, seeds.topics.length + components);
+    return Matrix.ofLabels(labels, taken.topics.length + components);
   });
 }

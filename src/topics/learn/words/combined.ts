@@ -2,6 +2,7 @@ import type { Random } from "../../../text/random.js";
 import { softmax } from "../../chances.js";
 import type { Seeds } from "../seeds.js";
 import { addBackgrounds } from "./background.js";
+import { type Labelling, labelExtents } from "./extent.js";
 import { type Graph, spread } from "./graph.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";
 import { balancedRound, impose } from "./naive-bayes.js";
@@ -30,7 +31,7 @@ const LEAST_SHARE = 0.01;
  * A topic for every document. EM goes on from the geometric mean of two opinions: the seeds' labels spread far over the
  * graph, and the seeds' own words. From the graph alone, seeds with odd neighbours can lead it to the wrong clusters.
  */
-export function labelClosed(weights: SparseMatrix, graph: Graph, seeds: Seeds): Int32Array {
+export function labelClosed(weights: SparseMatrix, graph: Graph, seeds: Seeds): Labelling {
   const known = Matrix.ofLabels(seeds.labels, seeds.topics.length);
   const byGraph = spread(graph.symmetric, known, 0.95);
   const start = balancedRound(weights, known, SEED_WORD_SHARPNESS, () => 0);
@@ -39,18 +40,20 @@ export function labelClosed(weights: SparseMatrix, graph: Graph, seeds: Seeds): 
     const row = start.row(document);
     row.set(row.map((share, topic) => Math.sqrt(share * (reached[topic]! + LEAST_SHARE ** 2))));
   }
-  return refine(weights, start, seeds, CLOSED);
+  // Topics that fill the pile have no edge.
+  return { labels: refine(weights, start, seeds, CLOSED), remoteness: new Float64Array(weights.rows) };
 }
 
 /** A topic, or the number after the last topic, for every document. */
-export function labelOpen(weights: SparseMatrix, graph: Graph, seeds: Seeds, random: Random): Int32Array {
+export function labelOpen(weights: SparseMatrix, graph: Graph, seeds: Seeds, random: Random): Labelling {
   const none = seeds.topics.length;
   const votes = new Matrix(weights.rows, none + 1);
-  for (const start of addBackgrounds(graph, seeds, random)) {
+  const extents = labelExtents(graph, seeds);
+  for (const start of addBackgrounds(graph, { ...seeds, labels: extents.labels }, random)) {
     const labels = refine(weights, spread(graph.averaging, start, 0.8), seeds, OPEN);
     for (const [document, label] of labels.entries()) votes.row(document)[Math.min(label, none)]!++;
   }
-  return votes.toLabels();
+  return { labels: votes.toLabels(), remoteness: extents.remoteness };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { sum } from "../../../text/sums.js";
 import { softmax } from "../../chances.js";
-import { membersOf, type Seeds } from "../seeds.js";
+import { membersOf, type Seeds, UNLABELLED } from "../seeds.js";
 import { type Graph, spread } from "./graph.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";
 
@@ -14,12 +14,33 @@ const CLEAN_CUT = 0.05;
 const MOST_HELD_OUT = 30;
 const SIZES_TRIED = 60;
 
+/** A label for each document, and how far it is from the seeds. */
+export interface Labelling {
+  readonly labels: Int32Array;
+  /** How far out in a topic each document lies: 0 for a seed, and 1 at the topic's edge or beyond. */
+  readonly remoteness: Float64Array;
+}
+
+/** Labels the documents within the topics' extents. Of two topics, one goes to that in which it is less remote. */
+export function labelExtents(graph: Graph, seeds: Seeds): Labelling {
+  const labels = seeds.labels.slice();
+  const remoteness = Float64Array.from(labels, (label) => (label === UNLABELLED ? 1 : 0));
+  findExtents(graph, seeds).forEach((extent, topic) => {
+    extent.forEach((document, rank) => {
+      if (rank / extent.length >= remoteness[document]!) return;
+      remoteness[document] = rank / extent.length;
+      labels[document] = topic;
+    });
+  });
+  return { labels, remoteness };
+}
+
 /**
  * For each topic, the documents that probably belong to it, likeliest first. Ranking them is easy, and the hard part
  * is where to stop. Seeds are a sample of their topic, so when one is held out, its rank among the documents is a
  * sample of the ranks that the topic fills: ten seeds that all come back within the first 400 show a topic of about 400.
  */
-export function findExtents(graph: Graph, seeds: Seeds): number[][] {
+function findExtents(graph: Graph, seeds: Seeds): number[][] {
   const points = centred(graph.points);
   const documents = spread(graph.averaging, points, 0.5);
   const regions = spread(graph.averaging, points, 0.9);
