@@ -30,26 +30,34 @@ export function looksLikeConll(source: string): boolean {
 
 /** A document being put together from its tokens. */
 class Builder {
-  text = "";
-  readonly spans: { start: number; end: number; label: string }[] = [];
+  /** Joined at the end: a text that grew by `+=` would keep several objects for each token. */
+  readonly #pieces: string[] = [];
+  readonly #spans: { start: number; end: number; label: string }[] = [];
+  #length = 0;
   #gap = "";
   #openLabel: string | undefined;
 
   constructor(readonly line: number) {}
 
   addToken(token: string, prefix: string | undefined, label: string | undefined): void {
-    const start = this.text.length + this.#gap.length;
-    this.text += this.#gap + token;
+    const start = this.#length + this.#gap.length;
+    this.#pieces.push(this.#gap, token);
+    this.#length = start + token.length;
     this.#gap = " ";
     const goesOn = label === this.#openLabel && "IMEL".includes(prefix!);
-    if (label !== undefined && goesOn) this.spans.at(-1)!.end = this.text.length;
-    else if (label !== undefined) this.spans.push({ start, end: this.text.length, label });
+    if (label !== undefined && goesOn) this.#spans.at(-1)!.end = this.#length;
+    else if (label !== undefined) this.#spans.push({ start, end: this.#length, label });
     this.#openLabel = label !== undefined && "BIM".includes(prefix!) ? label : undefined;
   }
 
   endSentence(): void {
-    this.#gap = this.text && "\n";
+    this.#gap = "\n";
     this.#openLabel = undefined;
+  }
+
+  finish(file: string): Example {
+    const { line } = this;
+    return { id: `${file}:${line}`, text: this.#pieces.join(""), spans: this.#spans, place: { file, line } };
   }
 }
 
@@ -59,12 +67,18 @@ class Builder {
  */
 export function parseConll(source: string, file: string): Example[] {
   const hasDocuments = source.includes(DOCUMENT_START);
-  const documents: Builder[] = [];
+  const documents: Example[] = [];
   let current: Builder | undefined;
-  splitLines(source).forEach((text, index) => {
+  const close = (): void => {
+    if (current) checkExampleCount(documents.push(current.finish(file)), file);
+    current = undefined;
+  };
+  let line = 0;
+  for (const [, text = ""] of source.matchAll(/([^\r\n]*)(?:\r{0,2}\n|\r|$)/g)) {
+    line++;
     const columns = columnsOf(text);
     const [token = ""] = columns;
-    if (token === DOCUMENT_START || (token === "" && !hasDocuments)) current = undefined;
+    if (token === DOCUMENT_START || (token === "" && !hasDocuments)) close();
     else if (token === "") current?.endSentence();
     else if (!isComment(columns)) {
       const [tag, prefix, label] = (columns.length > 1 && TAG.exec(columns.at(-1)!)) || [];
@@ -72,19 +86,17 @@ export function parseConll(source: string, file: string): Example[] {
         const fix = "Write the token first and its tag last, such as O, B-name or I-name.";
         throw new InputError("bad-conll", {
           file,
-          line: index + 1,
+          line,
           problem: `${quote(text)} is not a token with a tag.`,
           fix,
         });
       }
-      if (current === undefined) {
-        current = new Builder(index + 1);
-        checkExampleCount(documents.push(current), file);
-      }
+      current ??= new Builder(line);
       current.addToken(token, prefix, label);
     }
-  });
-  return documents.map(({ text, spans, line }) => ({ id: `${file}:${line}`, text, spans, place: { file, line } }));
+  }
+  close();
+  return documents;
 }
 
 /** The spans that a flat row of tags can hold: of two that overlap, the first, or the outer. */
