@@ -73,7 +73,9 @@ test("lines that are read to be saved again are never skipped", () => {
 });
 
 test("an unknown field is refused with the known ones", async () => {
-  await expect(examplesOf({ a: "<who>Ila</who>" }, { fields: ["whom"] })).rejects.toThrow(/no field "whom".*among: who/);
+  await expect(examplesOf({ a: "<who>Ila</who>" }, { fields: ["whom"] })).rejects.toThrow(
+    /no field "whom".*among: who/,
+  );
 });
 
 test("our JSON Lines are fully tagged unless they, or the user, say otherwise", async () => {

@@ -4,7 +4,6 @@ import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { Document, Span } from "../../text/document.js";
 import { quote } from "../../text/excerpt.js";
 import { checkExampleCount } from "../files/limits.js";
-import { FIELD_TYPES } from "../names.js";
 import { PROBLEM_COLUMN, UNREAD_MARK } from "../results/rows.js";
 import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, findColumnIndex, unnamedColumn } from "../tables/columns.js";
@@ -12,6 +11,7 @@ import type { Table } from "../tables/read.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
 import { ValueFinder } from "./find-value.js";
 import { rowDocuments } from "./row-documents.js";
+import { typeOfColumn, warnOfTypedChanges } from "./typed-columns.js";
 
 interface FilledCell {
   readonly field: string;
@@ -19,23 +19,6 @@ interface FilledCell {
   readonly line: number;
   /** Such as C4. */
   readonly address: string;
-}
-
-/** Whether it is one such as `rent_money`, which our own output puts after `rent`. */
-function isTypedColumn(columns: readonly string[], index: number): boolean {
-  return FIELD_TYPES.some((type) => columns[index] === `${columns[index - 1]}_${type}`);
-}
-
-/** Someone who fills in a missing number is apt to do so in the typed column, which is not read. */
-function warnOfTypedOnly({ columns, rows }: Table, file: string, options: ExampleOptions): void {
-  for (const [index, name] of columns.entries()) {
-    if (!isTypedColumn(columns, index)) continue;
-    for (const { cells, line } of rows) {
-      if (!cells[index]?.trim() || cells[index - 1]?.trim()) continue;
-      const cell = `Cell ${columnLetters(index)}${line} (${name})`;
-      warnAt(options, { file, line }, `${cell} is not read. If it is right, write it under ${columns[index - 1]}.`);
-    }
-  }
 }
 
 /** The field that a column holds; nothing for those that our own output adds beside the fields. */
@@ -48,7 +31,7 @@ function fieldOfColumn(
   // A field called id shares its name with the first column.
   const field = name === "id_2" ? "id" : name;
   if (fields) return findColumn(fields, field);
-  return isTypedColumn(columns, index) ||
+  return typeOfColumn(columns, index) ||
     name === unnamedColumn(index) ||
     [PROBLEM_COLUMN, ...keepColumns].includes(name)
     ? undefined
@@ -90,7 +73,7 @@ function locate({ field, text }: FilledCell, finder: ValueFinder): { value: stri
 }
 
 export async function sheetExamples(table: Table, file: string, options: ExampleOptions): Promise<Example[]> {
-  warnOfTypedOnly(table, file, options);
+  warnOfTypedChanges(table, file, options);
   const filledCells = cellReader(table, options);
   const { used, documentOf } = await rowDocuments(
     table,

@@ -5,10 +5,8 @@ import type { FieldType } from "../names.js";
 import type { Results } from "../results/format.js";
 import type { ResultLayout } from "../results/layout.js";
 import type { Normalise } from "../results/rows.js";
-import { dateReader } from "./date.js";
-import { readNumber } from "./number.js";
+import { readerFor } from "./reader.js";
 import { type Convention, conventionsOf, type TypeReader } from "./readings.js";
-import { readTime } from "./time.js";
 
 /** The values of one kind that were left empty. */
 interface Tally {
@@ -30,12 +28,7 @@ class TypedColumn {
     locale: string | undefined,
   ) {
     this.#stated = locale === undefined ? [] : conventionsOf(locale);
-    this.#read =
-      type === "date"
-        ? dateReader(locale, this.#stated.includes("year first"))
-        : type === "time"
-          ? readTime
-          : (text) => readNumber(text, type === "money");
+    this.#read = readerFor(type, locale, this.#stated.includes("year first"));
   }
 
   observe(text: string): void {
