@@ -5,8 +5,7 @@ import { withQuantities } from "./names/quantities.js";
 import { Recogniser } from "./names/recogniser.js";
 import { Syntax } from "./syntax/syntax.js";
 import { type LoadWeights, readWeights, WEIGHTS_FILES } from "./weights-file.js";
-import { restoreCase } from "./words/restore-case.js";
-import { findSentenceEnds } from "./words/sentences.js";
+import { readText } from "./words/read-text.js";
 import { WordReader, type Words } from "./words/word-reader.js";
 
 /**
@@ -62,10 +61,7 @@ export class English {
 
   #read(text: string): [read: Words, sentenceEnds: number[]] {
     this.#reader ??= new WordReader(this.similarWords, this.censusNames);
-    const read = this.#reader.read(text);
-    const sentenceEnds = findSentenceEnds(read);
-    restoreCase(read.words, sentenceEnds, this.#reader);
-    return [read, sentenceEnds];
+    return readText(text, this.#reader);
   }
 
   #findNames(read: Words, sentenceEnds: readonly number[]): Name[] {

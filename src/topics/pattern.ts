@@ -54,7 +54,7 @@ export function inPatternOrder(elements: Iterable<string>): string[] {
 }
 
 /**
- * The elements of a pattern as a person wrote it, in any order and spacing.
+ * The elements of a pattern as a person wrote it, in any order and spacing, with or without commas.
  *
  * @example
  * parsePattern("v(Buy)  s(ORG)"); // ["s(ORG)", "v(buy)"]
@@ -64,7 +64,7 @@ export function parsePattern(pattern: string, place: Place = {}): string[] {
     throw new InputError("bad-topic-pattern", { ...place, problem, fix });
   };
   const elements: string[] = [];
-  const next = /([^\s()]+)\s*\(([^()]*)\)\s*/y;
+  const next = /([^\s()]+)\s*\(([^()]*)\)[\s,]*/y;
   const written = pattern.trim();
   while (next.lastIndex < written.length) {
     const at = next.lastIndex;

@@ -100,6 +100,7 @@ test.each([
   ["stories.jsonl --seed-rules one.rules --method cotrain --criterion gini", 2, "collins, riloff, chi2, mi"],
   ["stories.jsonl --seed-rules broken.rules", 1, 'broken.rules:2: "verb" is not a role'],
   ["stories.jsonl --seed-rules idle.rules", 1, 'idle.rules:1: The seed rule "a: v(bought)" matches nothing'],
+  ["stories.jsonl --seed-rules cases.rules", 1, 'both "Deals" and "deals"'],
   ["stories.jsonl --seed-rules one.rules --closed", 1, "is the only topic"],
   ["stories.jsonl --examples folders", 1, '"b" has no seeds'],
   ["german.txt --seed-rules one.rules", 1, "CoNLL-U"],
@@ -107,6 +108,7 @@ test.each([
   here.write({
     "one.rules": "a: v(buy)",
     "broken.rules": "\na: verb(buy)",
+    "cases.rules": "Deals: v(buy)\ndeals: v(acquire)",
     "idle.rules": "a: v(bought)",
     "german.txt": GERMAN,
     "folders/a/1.txt": "Rain fell.",
@@ -117,6 +119,14 @@ test.each([
     stderr: expect.stringContaining(cause),
   });
   expect(here.has("refused.json")).toBe(false);
+});
+
+test("with many topics, the summary names the largest and counts the rest", async () => {
+  const seeds = stories.slice(0, 30).map(({ id, text }, at) => ({ id, text, labels: [`t${Math.max(at, 9)}`] }));
+  here.write({ "many.jsonl": toJsonLines(seeds) });
+  await here.output("topics learn many.jsonl --examples many.jsonl -o many.json");
+  const { stderr } = await here.run("topics label many.jsonl --model many.json");
+  expect(stderr).toMatch(/30 documents: 0 with no topic, 10 t9(, 1 t\d+){11} and 9 more\./);
 });
 
 test("evaluating compares every method and criterion, in a table and a plot", async () => {

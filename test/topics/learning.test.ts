@@ -9,7 +9,7 @@ import { markSupporting } from "../../src/topics/learn/rules/supporting.js";
 import { orthonormaliseColumns } from "../../src/topics/learn/words/latent-space.js";
 import { Matrix } from "../../src/topics/learn/words/matrix.js";
 import { findNeighbours } from "../../src/topics/learn/words/neighbours.js";
-import { tabulateWords } from "../../src/topics/learn/words/word-table.js";
+import { tabulateWords } from "../../src/topics/learn/words/word-view.js";
 import { ridgeRegression } from "../../src/topics/learn/words/word-weights.js";
 import { TOPIC_METHODS } from "../../src/topics/names.js";
 import { WordScorer } from "../../src/topics/word-scorer.js";

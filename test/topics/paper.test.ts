@@ -7,7 +7,7 @@ import { DecisionList } from "../../src/topics/learn/rules/decision-list.js";
 import { PatternTable } from "../../src/topics/learn/rules/pattern-table.js";
 import { Matrix } from "../../src/topics/learn/words/matrix.js";
 import { naiveBayesRound } from "../../src/topics/learn/words/naive-bayes.js";
-import { tabulateWords } from "../../src/topics/learn/words/word-table.js";
+import { tabulateWords } from "../../src/topics/learn/words/word-view.js";
 import { printRule } from "../../src/topics/model.js";
 import { made } from "./by-hand.js";
 

@@ -83,7 +83,7 @@ test("the index finds exactly the rules whose elements a frame has", () => {
 
 test("seed rules may be written loosely", () => {
   const rules = parseSeedRules(
-    "# deals\r\n\r\nacq :  O( ORG )V(Take  Over)\r\nmoney:fx: io(at 10:30) v(fix)\n",
+    "# deals\r\n\r\nacq :  O( ORG )V(Take  Over)\r\nmoney:fx: io(at 10:30), v(fix)  # rates (daily)\n",
     "r.txt",
   );
   expect(rules).toEqual([

@@ -3,7 +3,10 @@ import { addScaled, dot, normalise } from "./vectors.js";
 
 const ROUNDS = 7;
 
-/** Spherical k-means: the centres, each of length 1. */
+/**
+ * Spherical k-means: the centres, each of length 1. It stands apart from src/text/k-means.ts because saved field models
+ * name the classes that this arithmetic gives: other rounding would give other classes.
+ */
 export function fitCentres(vectors: readonly Float32Array[], count: number, random: Random): Float32Array[] {
   let centres = shuffled(vectors, random).slice(0, count);
   for (let round = 0; round < ROUNDS; round++) {

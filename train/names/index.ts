@@ -4,8 +4,7 @@ import type { NamesHeader } from "../../src/english/names/recogniser.js";
 import { NameSearch, RUN_CLASSES, type RunClass } from "../../src/english/names/search.js";
 import type { Weights } from "../../src/english/weights-file.js";
 import { NO_ROLE } from "../../src/english/words/quantity-roles.js";
-import { restoreCase } from "../../src/english/words/restore-case.js";
-import { findSentenceEnds } from "../../src/english/words/sentences.js";
+import { readText } from "../../src/english/words/read-text.js";
 import type { WordReader, Words } from "../../src/english/words/word-reader.js";
 import { firstIndex } from "../../src/text/offsets.js";
 import { type Random, shuffled } from "../../src/text/random.js";
@@ -20,15 +19,13 @@ const ROUNDS = 16;
 /** Most runs are no names and the sources miss some, so the model as learned finds too few. */
 const EAGERNESS = 220;
 
-export interface Lesson extends MarkedText {
+interface Lesson extends MarkedText {
   readonly read: Words;
   readonly sentenceEnds: readonly number[];
 }
 
-export function prepare(marked: MarkedText, reader: WordReader): Lesson {
-  const read = reader.read(marked.text);
-  const sentenceEnds = findSentenceEnds(read);
-  restoreCase(read.words, sentenceEnds, reader);
+function prepare(marked: MarkedText, reader: WordReader): Lesson {
+  const [read, sentenceEnds] = readText(marked.text, reader);
   return { ...marked, read, sentenceEnds };
 }
 
@@ -36,7 +33,7 @@ export function trainNames(dataFolder: string, reader: WordReader, random: Rando
   // crossner is small, but it is the only edited text in which people marked MISC, so it is read twice.
   const sources = ["uner-ewt", "masc", "btc", "wnut17", "crossner", "crossner"] as const;
   const lessons = [
-    ...sources.flatMap((name) => readSource(dataFolder, name, "train")),
+    ...sources.flatMap((name) => readSource(dataFolder, name)),
     ...readMentions(join(dataFolder, "treebanks", "gum-open-train.conllu")),
   ].map((marked) => prepare(withLegalForms(marked, random), reader));
   const model = new Perceptron(RUN_CLASSES.length, SETTINGS, random);

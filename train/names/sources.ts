@@ -46,8 +46,8 @@ const SOURCES = {
 const TITLE =
   /^(?:(?:mrs?|ms|miss|dr|prof|professor|sir|rev|reverend|sen|senator|rep|gov|governor|president|gen|general|judge|justice)\.?\s+)+/i;
 
-/** A source without splits is all for training. */
-export function readSource(dataFolder: string, name: keyof typeof SOURCES, split: "train" | "dev"): MarkedText[] {
+/** A source's training split, or all of it if it has no splits. */
+export function readSource(dataFolder: string, name: keyof typeof SOURCES): MarkedText[] {
   const { labels, skipped }: Source = SOURCES[name];
   const ours = new Map(
     Object.entries(labels).flatMap(([label, theirs]) => theirs.split(" ").map((own) => [own, label as RunClass])),
@@ -56,7 +56,7 @@ export function readSource(dataFolder: string, name: keyof typeof SOURCES, split
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line) as { id: string; text: string; spans: Span[]; split?: string })
-    .filter((record) => (record.split ?? "train") === split && !skipped?.test(record.id))
+    .filter((record) => (record.split ?? "train") === "train" && !skipped?.test(record.id))
     .map(({ text, spans }) => {
       const offsets = new Offsets(text);
       const marks = spans.map((span): Mark => {

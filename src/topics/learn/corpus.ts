@@ -2,11 +2,11 @@ import { seededRandom } from "../../text/random.js";
 import type { Digest } from "./digest.js";
 import { PatternTable } from "./rules/pattern-table.js";
 import { buildGraph, type Graph } from "./words/graph.js";
-import { tabulateWords, type WordTable } from "./words/word-table.js";
+import { tabulateWords, type WordView } from "./words/word-view.js";
 
 /** The views of a pile that do not depend on its seeds. Each is built when first needed, and once for all methods. */
 export class Corpus {
-  #words?: WordTable;
+  #words?: WordView;
   #graph?: Graph;
   #clausePatterns?: PatternTable;
   #allPatterns?: PatternTable;
@@ -17,7 +17,7 @@ export class Corpus {
     readonly seed: number,
   ) {}
 
-  get words(): WordTable {
+  get words(): WordView {
     this.#words ??= tabulateWords(this.documents);
     return this.#words;
   }

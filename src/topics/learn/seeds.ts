@@ -1,5 +1,6 @@
 import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { fold } from "../../text/vocabulary.js";
 import { printRule } from "../model.js";
 import { RuleIndex } from "../rule-index.js";
 import type { SeedRule } from "../seed-rules.js";
@@ -42,6 +43,7 @@ export function findSeeds(documents: readonly Digest[], rules: readonly SeedRule
   const named = [...documents.flatMap(({ labels }) => labels), ...rules.map(({ topic }) => topic)];
   const topics = [...new Set(named)].sort(compareText);
   checkTopicCount(topics.length);
+  checkSpellings(topics);
   const offered = topics.map((topic) => candidates.filter((labels) => labels.includes(topic)).length);
   const taken = topics.map(() => 0);
   const labels = Int32Array.from(candidates, (names) => {
@@ -91,4 +93,15 @@ function checkTopicCount(count: number): void {
       fix: "Check that the topics come from the right column, or learn them in groups.",
     });
   }
+}
+
+/** Two spellings of one topic would compete for its documents. */
+function checkSpellings(topics: readonly string[]): void {
+  const spellings = new Map(topics.map((topic) => [fold(topic), topic]));
+  const other = topics.find((topic) => spellings.get(fold(topic)) !== topic);
+  if (other === undefined) return;
+  throw new InputError("topic-spelt-twice", {
+    problem: `The seeds name both "${other}" and "${spellings.get(fold(other))}", which differ only in letter case.`,
+    fix: "Spell the topic in one way, or give two topics different names.",
+  });
 }

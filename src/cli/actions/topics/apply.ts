@@ -9,6 +9,7 @@ import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { note, warn } from "../../report.js";
 import { runToOutput } from "../../run-to-output.js";
 import { chooseTopics } from "./choose-topics.js";
+import { firstFew } from "./first-few.js";
 import { readTopicModel } from "./read-model.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
@@ -22,7 +23,7 @@ interface Totals {
   readonly documents: number;
   /** The rows that have a topic. */
   readonly rows: number;
-  /** Each topic's share of them, in words. */
+  /** The largest topics' shares of them, in words. */
   readonly byTopic: string;
 }
 
@@ -56,10 +57,10 @@ async function apply(
     (resumeFrom: number | undefined) => openTable(columns, { ...options, resumeFrom }),
   );
   reportNotEnglish(counts.get(NOT_ENGLISH) ?? 0, documents, warn);
-  const found = setup.model.topics.filter((topic) => counts.has(topic));
+  const found = setup.model.topics.filter((topic) => counts.has(topic)).sort((a, b) => counts.get(b)! - counts.get(a)!);
   return {
     documents,
     rows: sum(found.map((topic) => counts.get(topic)!)),
-    byTopic: found.map((topic) => `${withCommas(counts.get(topic)!)} ${topic}`).join(", "),
+    byTopic: firstFew(found.map((topic) => `${withCommas(counts.get(topic)!)} ${topic}`)),
   };
 }

@@ -10,6 +10,7 @@ import { formatTopicModel } from "../../../topics/model-file.js";
 import { parseSeedRules } from "../../../topics/seed-rules.js";
 import { note, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
+import { firstFew } from "./first-few.js";
 
 interface Options extends RunOptions, Pick<TopicLearnOptions, "method" | "criterion" | "closed" | "seed"> {
   readonly output: string;
@@ -53,10 +54,11 @@ export async function learn(inputs: readonly string[], options: Options): Promis
 }
 
 function summarise({ topics, rules, documents }: TopicModel, output: string): void {
-  const bare = topics.filter((name) => !rules.some((rule) => rule.topic === name));
+  const ruled = new Set(rules.map(({ topic }) => topic));
+  const bare = topics.filter((topic) => !ruled.has(topic));
   if (bare.length > 0) {
     warn(
-      `No pattern is good enough to be a rule for ${bare.join(", ")}. Without rules there are no events: give more documents.`,
+      `No pattern is good enough to be a rule for ${firstFew(bare)}. Without rules there are no events: give more documents.`,
     );
   }
   const learned = `${counted(rules.length, "rule")} for ${counted(topics.length, "topic")}`;

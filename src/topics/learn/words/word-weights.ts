@@ -2,17 +2,17 @@ import { compareText } from "../../../text/document.js";
 import { toHundredths } from "../../../text/hundredths.js";
 import type { WordRow } from "../../model.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";
-import type { WordTable } from "./word-table.js";
+import type { WordView } from "./word-view.js";
 
 const PENALTY = 1;
 const STEPS = 8;
 
 /** The linear model that carries the learned labels over to unseen documents, a row for each word. */
-export function fitWordWeights(table: WordTable, labels: Int32Array, topicCount: number): WordRow[] {
-  const weights = ridgeRegression(table.weights, Matrix.ofLabels(labels, topicCount));
-  return table.words
+export function fitWordWeights(view: WordView, labels: Int32Array, topicCount: number): WordRow[] {
+  const weights = ridgeRegression(view.weights, Matrix.ofLabels(labels, topicCount));
+  return view.words
     .map(
-      (word, row): WordRow => [word, toHundredths(table.rarities[row]!), ...Array.from(weights.row(row), toHundredths)],
+      (word, row): WordRow => [word, toHundredths(view.rarities[row]!), ...Array.from(weights.row(row), toHundredths)],
     )
     .sort((a, b) => compareText(a[0], b[0]));
 }

@@ -10,7 +10,7 @@ const MOST_WORDS = 30_000;
 const FEWEST_DOCUMENTS_TO_PRUNE = 100;
 
 /** The word view of a corpus: a row for each document, a column for each word. */
-export interface WordTable {
+export interface WordView {
   readonly words: readonly string[];
   /** 1 + ln((1 + documents) / (1 + documents with the word)) */
   readonly rarities: readonly number[];
@@ -19,7 +19,7 @@ export interface WordTable {
   readonly weights: SparseMatrix;
 }
 
-export function tabulateWords(documents: readonly Digest[]): WordTable {
+export function tabulateWords(documents: readonly Digest[]): WordView {
   const frequencies = new Map<string, number>();
   for (const document of documents) {
     for (const word of new Set(wordsOf(document))) frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
