@@ -40,6 +40,21 @@ test("TPLEX keeps to the cuts, and a part of a run can be explained", async () =
   expect(await w.output("explain new.log --model m.json --value 2027")).toContain("year");
 });
 
+test("a spreadsheet's column may hold parts of runs, but a slip or a column of marks does not", async () => {
+  const w = workspace({
+    "docs/a.txt": "Booked 20260417 by Ila Brenn",
+    "docs/b.txt": "Booked 20251109 by Oro Vask",
+    "docs/c.txt": "Booked 20190823 by Pim Holt",
+    "docs/d.txt": "Booked 20270555 by Una Drell",
+    "rows.csv": "id,year,month,who,seen\na,2026,04,Ila Bren,ok\nb,2025,11,Oro Vask,ok\nc,2019,08,Pim Holt,yes\n",
+  });
+  const { stdout, stderr } = await w.run("extract docs --examples rows.csv --to csv");
+  expect(stdout).toContain("id,year,month,who");
+  expect(stdout.trim().split(/\r?\n/).at(-1)).toBe("docs/d.txt,2027,05,Una Drell");
+  expect(stderr).toContain('"Ila Bren" is only a part of a word or number in docs/a.txt');
+  expect(stderr).toContain('"yes" is not in docs/c.txt');
+});
+
 test("a tag that slipped is learned as its whole word, with a warning", async () => {
   const examples = ["by <who>Ila Bren</who>n ok", "by <who>Oro Vask</who> ok", "by <who>Pim Holt</who> ok"];
   const { values, stderr } = await learned(examples, "by Una Drenn ok");

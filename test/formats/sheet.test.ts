@@ -22,7 +22,7 @@ test("a sheet's cells are found in their documents, left to learning if they rep
   expect(c).toMatchObject({ spans: [{ label: "total" }], partial: true, completeFields: ["total"] });
   expect(warnings).toEqual([
     expect.stringMatching(/^rows\.csv:8: .*no document is called "z\.txt".*A8/),
-    expect.stringMatching(/^rows\.csv:6: Cell B6 \(host\).*"Una Drel" is not in/),
+    expect.stringMatching(/^rows\.csv:6: Cell B6 \(host\).*"Una Drel" is only a part of a word/),
   ]);
 });
 

@@ -102,6 +102,14 @@ export class ValueFinder {
     return [...new Map(all.map((stretch) => [stretch.start, stretch])).values()].sort((a, b) => a.start - b.start);
   }
 
+  /** Every place that has exactly these characters, even within a word or a number. */
+  findAnywhere(value: string): Stretch[] {
+    const found: Stretch[] = [];
+    for (let at = this.#text.indexOf(value); value !== "" && at >= 0; at = this.#text.indexOf(value, at + 1))
+      found.push({ start: at, end: at + value.length });
+    return found;
+  }
+
   #findAsWritten(value: string): Stretch[] {
     const wanted = [...value].map(foldCharacter).join("");
     const found: Stretch[] = [];

@@ -1,7 +1,6 @@
 // A spreadsheet of examples: a column that names each document or holds its text, and a column for each field.
 
-import { VALUE_SEPARATOR } from "../../fields/cells.js";
-import type { Document, Span } from "../../text/document.js";
+import type { Document } from "../../text/document.js";
 import { quote } from "../../text/excerpt.js";
 import { checkExampleCount } from "../files/limits.js";
 import { PROBLEM_COLUMN, UNREAD_MARK } from "../results/rows.js";
@@ -9,17 +8,9 @@ import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, findColumnIndex, unnamedColumn } from "../tables/columns.js";
 import type { Table } from "../tables/read.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
-import { ValueFinder } from "./find-value.js";
+import { type FilledCell, locateCells } from "./locate-cells.js";
 import { rowDocuments } from "./row-documents.js";
 import { typeOfColumn, warnOfTypedChanges } from "./typed-columns.js";
-
-interface FilledCell {
-  readonly field: string;
-  readonly text: string;
-  readonly line: number;
-  /** Such as C4. */
-  readonly address: string;
-}
 
 /** The field that a column holds; nothing for those that our own output adds beside the fields. */
 function fieldOfColumn(
@@ -58,20 +49,6 @@ function cellReader(
     });
 }
 
-/** The places of each of a cell's values; none for a value that is not in the text. */
-function locate({ field, text }: FilledCell, finder: ValueFinder): { value: string; spans: Span[] }[] {
-  const spansOf = (value: string): { value: string; spans: Span[] } => ({
-    value,
-    spans: finder.find(value).map((stretch) => ({ ...stretch, label: field })),
-  });
-  const whole = spansOf(text);
-  if (whole.spans.length > 0) return [whole];
-  return text
-    .split(VALUE_SEPARATOR.trim())
-    .filter((value) => value.trim() !== "")
-    .map((value) => spansOf(value.trim()));
-}
-
 export async function sheetExamples(table: Table, file: string, options: ExampleOptions): Promise<Example[]> {
   warnOfTypedChanges(table, file, options);
   const filledCells = cellReader(table, options);
@@ -92,19 +69,17 @@ export async function sheetExamples(table: Table, file: string, options: Example
     filled.get(key)!.cells.push(...cells);
     checkExampleCount(filled.size, file);
   }
-  const located = [...filled.values()].map(({ document, cells }) => {
-    const finder = new ValueFinder(document.text);
-    return { document, values: cells.flatMap((cell) => locate(cell, finder).map((found) => ({ ...cell, ...found }))) };
-  });
+  const located = locateCells([...filled.values()]);
   const values = located.flatMap((entry) => entry.values);
   const onlyFields = [...new Set(values.filter(({ spans }) => spans.length > 0).map(({ field }) => field))];
   return located.map(({ document: { id, text }, values }) => {
     const lost = values.filter(({ spans }) => spans.length === 0);
-    for (const { value, field, line, address } of lost) {
+    for (const { value, field, line, address, parts } of lost) {
+      const why = parts.length > 0 ? "is only a part of a word or number in" : "is not in";
       warnAt(
         options,
         { file, line },
-        `Cell ${address} (${field}) is skipped: ${quote(value)} is not in ${id}. Write it as the document does.`,
+        `Cell ${address} (${field}) is skipped: ${quote(value)} ${why} ${id}. Write it as the document does.`,
       );
     }
     const groups = [...new Map(values.map(({ spans }) => [JSON.stringify(spans), spans])).values()];
