@@ -41,11 +41,6 @@ export class English {
     return this.#findNames(...this.#read(text));
   }
 
-  /** @internal The names without the dates and numbers. */
-  properNames(text: string): Name[] {
-    return this.#findProperNames(...this.#read(text));
-  }
-
   parse(text: string): Parse {
     this.#syntax ??= new Syntax(readWeights(this.#load(WEIGHTS_FILES.syntax)), this.similarWords);
     const [read, sentenceEnds] = this.#read(text);
@@ -65,11 +60,7 @@ export class English {
   }
 
   #findNames(read: Words, sentenceEnds: readonly number[]): Name[] {
-    return withQuantities(this.#findProperNames(read, sentenceEnds), read, sentenceEnds);
-  }
-
-  #findProperNames(read: Words, sentenceEnds: readonly number[]): Name[] {
     this.#recogniser ??= new Recogniser(readWeights(this.#load(WEIGHTS_FILES.names)));
-    return this.#recogniser.find(read, sentenceEnds);
+    return withQuantities(this.#recogniser.find(read, sentenceEnds), read, sentenceEnds);
   }
 }
