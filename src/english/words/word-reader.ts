@@ -67,7 +67,8 @@ export class WordReader {
 
 function remember<Value>(cache: Map<string, Value>, key: string, value: Value): void {
   if (cache.size >= MAX_CACHED) cache.clear();
-  if (key.length <= MAX_CACHED_LENGTH) cache.set(key, value);
+  // Long numbers, such as ids, would fill the cache and never come again.
+  if (key.length <= MAX_CACHED_LENGTH && !/\d{5}/.test(key)) cache.set(key, value);
 }
 
 /** Control characters count as space. */

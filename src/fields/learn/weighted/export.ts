@@ -28,27 +28,22 @@ function patternsOf(weights: Weights, space: FeatureSpace, fields: readonly stri
     ...ROLES.flatMap((role) => fields.map((label) => ({ label, role }))),
     ...ROLES.map((role) => ({ label: ANY_FIELD, role })),
   ];
-  const patterns = slots
-    .map(
-      (slot, n): WeightedPattern => ({
-        ...slot,
-        pattern: { left: [], right: [] },
-        weight: toHundredths(weights.bias[n]!),
-      }),
-    )
-    .filter(({ weight }) => weight !== 0);
+  const bySlot = slots.map((): WeightedPattern[] => []);
+  const add = (slot: number, pattern: Pattern, weight: number): void => {
+    bySlot[slot]!.push({ label: slots[slot]!.label, role: slots[slot]!.role, pattern, weight });
+  };
+  const everywhere: Pattern = { left: [], right: [] };
+  Array.from(weights.bias, toHundredths).forEach((weight, slot) => {
+    if (weight !== 0) add(slot, everywhere, weight);
+  });
   for (let feature = 1; feature < space.size; feature++) {
-    let pattern: Pattern | undefined;
-    weights.of(feature)?.forEach((weight, n) => {
-      if (weight === 0) return;
-      pattern ??= space.patternOf(feature);
-      patterns.push({ ...slots[n]!, pattern, weight: toHundredths(weight * space.copiesOf(feature)) });
-    });
+    const row = weights.of(feature);
+    if (!row?.some((weight) => weight !== 0)) continue;
+    const [pattern, copies] = [space.patternOf(feature), space.copiesOf(feature)];
+    for (let slot = 0; slot < row.length; slot++) if (row[slot] !== 0) add(slot, pattern, toHundredths(row[slot]! * copies));
   }
-  const ranks = new Map([...fields, ANY_FIELD].map((label, rank) => [label, rank]));
-  return patterns.sort(
-    (a, b) =>
-      ranks.get(a.label)! - ranks.get(b.label)! || ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || b.weight - a.weight,
+  return [...fields, ANY_FIELD].flatMap((label) =>
+    bySlot.filter((_, slot) => slots[slot]!.label === label).flatMap((own) => own.sort((a, b) => b.weight - a.weight)),
   );
 }
 
