@@ -18,16 +18,27 @@ export function cluster(points: readonly Point[], dimensionCount: number, firsts
     const centres = centresOf(points, clusters, size, dimensionCount);
     points.forEach(({ dimensions, values }, point) => {
       likeness.fill(0);
-      for (let n = 0; n < dimensions.length; n++) {
-        const [at, value] = [dimensions[n]! * size, values[n]!];
-        for (let other = 0; other < size; other++) likeness[other]! += centres[at + other]! * value;
-      }
+      addProducts(likeness, centres, dimensions, values);
       let best = 0;
       for (let other = 1; other < size; other++) if (likeness[other]! > likeness[best]!) best = other;
       clusters[point] = best;
     });
   }
   return clusters;
+}
+
+/** Adds each centre's product with a point. Two dimensions at a time halve the loads and stores of the sums. */
+function addProducts(sums: Float32Array, centres: Float32Array, dimensions: Int32Array, values: Float32Array): void {
+  const size = sums.length;
+  for (let n = 0; n < dimensions.length; n += 2) {
+    const next = Math.min(n + 1, dimensions.length - 1);
+    const a = dimensions[n]! * size;
+    const b = dimensions[next]! * size;
+    const x = values[n]!;
+    const y = next > n ? values[next]! : 0;
+    for (let own = 0; own < size; own++)
+      sums[own] = Math.fround(sums[own]! + centres[a + own]! * x) + centres[b + own]! * y;
+  }
 }
 
 /** The sum of each cluster's points, scaled to length 1, at `dimension * size + cluster`. */
@@ -38,10 +49,11 @@ function centresOf(points: readonly Point[], clusters: Int32Array, size: number,
     if (own < 0) return;
     for (let n = 0; n < dimensions.length; n++) centres[dimensions[n]! * size + own]! += weight * values[n]!;
   });
-  for (let first = 0; first < size; first++) {
-    let squares = 1e-9;
-    for (let at = first; at < centres.length; at += size) squares += centres[at]! * centres[at]!;
-    for (let at = first, length = Math.sqrt(squares); at < centres.length; at += size) centres[at]! /= length;
-  }
+  const squares = new Float64Array(size).fill(1e-9);
+  for (let at = 0; at < centres.length; at += size)
+    for (let own = 0; own < size; own++) squares[own]! += centres[at + own]! * centres[at + own]!;
+  const lengths = squares.map(Math.sqrt);
+  for (let at = 0; at < centres.length; at += size)
+    for (let own = 0; own < size; own++) centres[at + own]! /= lengths[own]!;
   return centres;
 }

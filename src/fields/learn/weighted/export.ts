@@ -40,7 +40,8 @@ function patternsOf(weights: Weights, space: FeatureSpace, fields: readonly stri
     const row = weights.of(feature);
     if (!row?.some((weight) => weight !== 0)) continue;
     const [pattern, copies] = [space.patternOf(feature), space.copiesOf(feature)];
-    for (let slot = 0; slot < row.length; slot++) if (row[slot] !== 0) add(slot, pattern, toHundredths(row[slot]! * copies));
+    for (let slot = 0; slot < row.length; slot++)
+      if (row[slot] !== 0) add(slot, pattern, toHundredths(row[slot]! * copies));
   }
   return [...fields, ANY_FIELD].flatMap((label) =>
     bySlot.filter((_, slot) => slots[slot]!.label === label).flatMap((own) => own.sort((a, b) => b.weight - a.weight)),
