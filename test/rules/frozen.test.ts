@@ -27,8 +27,12 @@ test("a rules file of version 1 finds what it found", async () => {
   ]);
 });
 
-test.each(["weighted", "tplex"])("a %s field model of version 1 finds what it found", async (method) => {
-  const [documents, model, values] = ["documents.jsonl", `${method}.json`, `${method}-values.jsonl`].map((name) =>
+test.each([
+  ["weighted", "documents"],
+  ["tplex", "documents"],
+  ["cut", "cut-documents"],
+])("a %s field model of version 1 finds what it found", async (kind, texts) => {
+  const [documents, model, values] = [`${texts}.jsonl`, `${kind}.json`, `${kind}-values.jsonl`].map((name) =>
     frozen(`fields-1/${name}`),
   );
   const found = await workspace().output(["extract", documents, "--model", model, "--rows", "values", "--to", "jsonl"]);

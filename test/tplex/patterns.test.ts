@@ -11,7 +11,7 @@ const knowledge = {
 };
 
 function detectorsAt(text, token, window = 4) {
-  const corpus = new Corpus(knowledge);
+  const corpus = new Corpus({ knowledge });
   const detectors = generalise(corpus, [corpus.add(text).first + token], window);
   return new Map(detectors.map(({ pattern, copies }) => [printPattern(pattern), copies]));
 }
@@ -37,7 +37,7 @@ test("all eight generalisations are made", () => {
 });
 
 test("growth goes on from newly matched positions until nothing is new", () => {
-  const corpus = new Corpus(undefined);
+  const corpus = new Corpus({});
   const [a, b, c] = ["p q r s", "x y r s", "x y v w", "m n o t"].map((text) => corpus.add(text).first + 2);
   const matches = new Relation();
   matches.add(0, a);
