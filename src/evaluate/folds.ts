@@ -1,4 +1,4 @@
-import { compareText, type Document } from "../text/document.js";
+import { compareDocuments, type Document } from "../text/document.js";
 import { seededRandom, shuffled } from "../text/random.js";
 
 export interface Fold<D> {
@@ -13,7 +13,7 @@ export interface Fold<D> {
  */
 export function makeFolds<D extends Document>(documents: readonly D[], count: number, seed: number): Fold<D>[] {
   const byText = new Map<string, D[]>();
-  for (const document of documents.toSorted((a, b) => compareText(a.text, b.text) || compareText(a.id, b.id))) {
+  for (const document of documents.toSorted(compareDocuments)) {
     const copies = byText.get(document.text);
     if (copies) copies.push(document);
     else byText.set(document.text, [document]);

@@ -1,4 +1,5 @@
 // Tells when new documents are unlike those that a model learned from, by how much of their wording it has often seen.
+import { countEach } from "../text/count-each.js";
 import { compareText, type Document } from "../text/document.js";
 import { wordsOf } from "../text/tokens.js";
 import { fold } from "../text/vocabulary.js";
@@ -33,8 +34,7 @@ function openings(documents: readonly Document[], count: number): string[][] {
 
 export function findUsualWords(documents: readonly Document[]): UsualWords | undefined {
   const texts = openings(documents, 200);
-  const spread = new Map<string, number>();
-  for (const word of texts.flatMap((words) => [...new Set(words)])) spread.set(word, (spread.get(word) ?? 0) + 1);
+  const spread = countEach(texts.flatMap((words) => [...new Set(words)]));
   const common = [...spread].filter(([, count]) => count >= LEAST_DOCUMENTS);
   const usual = new Map(common.sort(([a, ofA], [b, ofB]) => ofB - ofA || compareText(a, b)).slice(0, USUAL_WORDS));
   // A word counts only if it would be usual without the document at hand, as it must be for a new document.

@@ -56,3 +56,8 @@ export function compareText(a: string, b: string): number {
 export function compareSpans(a: Span, b: Span): number {
   return a.start - b.start || b.end - a.end || compareText(a.label, b.label);
 }
+
+/** An order that does not depend on how the documents were found or named. */
+export function compareDocuments(a: Document, b: Document): number {
+  return compareText(a.text, b.text) || compareText(a.id, b.id);
+}

@@ -1,3 +1,5 @@
+import { indexOfGreatest } from "./greatest.js";
+
 /** A vector of length 1, which holds `values[n]` in the dimension `dimensions[n]`. */
 export interface Point {
   readonly dimensions: Int32Array;
@@ -19,9 +21,7 @@ export function cluster(points: readonly Point[], dimensionCount: number, firsts
     points.forEach(({ dimensions, values }, point) => {
       likeness.fill(0);
       addProducts(likeness, centres, dimensions, values);
-      let best = 0;
-      for (let other = 1; other < size; other++) if (likeness[other]! > likeness[best]!) best = other;
-      clusters[point] = best;
+      clusters[point] = indexOfGreatest(likeness);
     });
   }
   return clusters;

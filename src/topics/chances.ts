@@ -1,3 +1,5 @@
+import { indexOfGreatest } from "../text/greatest.js";
+
 /** Turns logarithms of unscaled chances into chances, in place. */
 export function softmax<Row extends Float32Array | Float64Array>(row: Row): Row {
   const greatest = row[indexOfGreatest(row)]!;
@@ -8,10 +10,4 @@ export function softmax<Row extends Float32Array | Float64Array>(row: Row): Row 
   }
   for (let at = 0; at < row.length; at++) row[at]! /= total;
   return row;
-}
-
-export function indexOfGreatest(row: ArrayLike<number>): number {
-  let best = 0;
-  for (let at = 1; at < row.length; at++) if (row[at]! > row[best]!) best = at;
-  return best;
 }

@@ -1,5 +1,5 @@
+import { countEach } from "../text/count-each.js";
 import { softmax } from "./chances.js";
-import { countEach } from "./count-each.js";
 import { type TopicModel, topicWeight, type WordRow } from "./model.js";
 import { wordWeight } from "./words.js";
 

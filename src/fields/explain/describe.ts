@@ -1,4 +1,5 @@
 import { TOKEN_CLASSES } from "../../text/classes/index.js";
+import { countEach } from "../../text/count-each.js";
 import type { Span } from "../../text/document.js";
 import { type Excerpt, excerpt, quote } from "../../text/excerpt.js";
 import type { Offsets } from "../../text/offsets.js";
@@ -103,11 +104,9 @@ function describeEvidence(heading: string, evidence: readonly Evidence[]): strin
 
 /** The tags that most of the patterns were right about. */
 function describeExamples(evidence: readonly Evidence[]): string[] {
-  const tallies = new Map<string, number>();
-  for (const example of evidence.flatMap(({ examples }) => examples)) {
-    const line = `  ${example.id}: ${marked(example)}`;
-    tallies.set(line, (tallies.get(line) ?? 0) + 1);
-  }
+  const tallies = countEach(
+    evidence.flatMap(({ examples }) => examples).map((example) => `  ${example.id}: ${marked(example)}`),
+  );
   const lines = [...tallies]
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_EXAMPLES)

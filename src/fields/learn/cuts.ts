@@ -54,7 +54,7 @@ function cutsFor({ example, span, side, run, at }: Incision): Cut[] {
 }
 
 /** Again and again, takes the cut that makes most of the incisions that are left, while that is convincing. */
-function explain(incisions: readonly Incision[], tagCount: number): Cut[] {
+function cutsMaking(incisions: readonly Incision[], tagCount: number): Cut[] {
   const cuts: Cut[] = [];
   for (let left = incisions; left.length > 0 && cuts.length < MOST_FOR_EDGE; ) {
     const makes = new Map<string, Incision[]>();
@@ -81,7 +81,7 @@ export function learnCuts(examples: readonly TaggedDocument[], fields: readonly 
   const labels = incisions.length > 0 ? examples.flatMap(({ spans }) => spans.map(({ label }) => label)) : [];
   const cuts = fields.flatMap((field) =>
     ["start", "end"].flatMap((side) =>
-      explain(
+      cutsMaking(
         incisions.filter((incision) => incision.span.label === field && incision.side === side),
         labels.filter((label) => label === field).length,
       ),

@@ -1,7 +1,7 @@
 import {
+  compareDocuments,
   compareSpans,
   compareText,
-  type Document,
   overlap,
   type Span,
   type TaggedDocument,
@@ -15,11 +15,6 @@ import type { LearnOptions } from "./options.js";
 export type Groundwork = Omit<ModelBase, "patterns">;
 
 export const MAX_FIELDS = 500;
-
-/** An order that does not depend on how the documents were found or named. */
-export function compareDocuments(a: Document, b: Document): number {
-  return compareText(a.text, b.text) || compareText(a.id, b.id);
-}
 
 /** The tags, and the first of each group of alternatives. */
 export function valuesOf({ spans, alternatives = [] }: TaggedDocument): Span[] {

@@ -1,8 +1,8 @@
-import type { Document, TaggedDocument } from "../../text/document.js";
+import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { findUsualWords } from "../familiarity.js";
 import type { FieldModel } from "../field-model.js";
-import { compareDocuments, layGroundwork } from "./groundwork.js";
+import { layGroundwork } from "./groundwork.js";
 import type { LearnOptions } from "./options.js";
 import { learnTplex } from "./tplex/index.js";
 import { learnWeighted } from "./weighted/index.js";

@@ -1,10 +1,9 @@
 import { DIGITS, LETTERS, shapeOf } from "../../text/classes/spelling.js";
-import type { Document, TaggedDocument } from "../../text/document.js";
+import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
 import { PairMap } from "../../text/pair-map.js";
 import { LINE_GAP, Tokens } from "../../text/tokens.js";
 import type { FieldModel } from "../field-model.js";
 import { WeightedFinder } from "../weighted/finder.js";
-import { compareDocuments } from "./groundwork.js";
 import { learn } from "./index.js";
 import type { LearnOptions } from "./options.js";
 

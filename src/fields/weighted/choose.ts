@@ -30,12 +30,13 @@ export class Chooser {
     return chosen;
   }
 
-  #survivors({ fields, firsts, afters, probabilities }: Segments, rivals: number[]): number[] {
+  #survivors(segments: Segments, rivals: number[]): number[] {
+    const { fields, probabilities } = segments;
     const kept: number[] = [];
     sortFew(rivals, (a, b) => probabilities[b]! - probabilities[a]!);
     for (const n of rivals) {
       const blocks = (other: number): boolean =>
-        firsts[other]! < afters[n]! && firsts[n]! < afters[other]! && !this.#mayOverlap(fields[n]!, fields[other]!);
+        segments.overlap(n, other) && !this.#mayOverlap(fields[n]!, fields[other]!);
       if (!kept.some(blocks)) kept.push(n);
     }
     return kept;

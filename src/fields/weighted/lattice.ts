@@ -61,8 +61,7 @@ export class Lattice {
     this.#priors = priors;
     this.#beam = beam;
     this.#order = new FieldOrder(priors, layer);
-    this.#trail = new Trail(this.#order);
-    this.#trail.onOrder = onOrder;
+    this.#trail = new Trail(this.#order, onOrder);
     const { fields } = this.#order;
     this.slots = withRoom(fields, 3 * fields.length);
     this.#bestOpen = new Float64Array(priors.length);

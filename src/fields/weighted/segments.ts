@@ -9,6 +9,10 @@ export class Segments {
   afters: Int32Array = new Int32Array(16);
   probabilities: Float64Array = new Float64Array(16);
 
+  overlap(a: number, b: number): boolean {
+    return this.firsts[a]! < this.afters[b]! && this.firsts[b]! < this.afters[a]!;
+  }
+
   add(field: number, first: number, after: number, probability: number): void {
     const at = this.count++;
     if (at === this.fields.length) {

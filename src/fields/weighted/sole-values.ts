@@ -28,8 +28,7 @@ export function favourSoleValues(
   for (let n = 0; best && n < count; n++) {
     if (!isWeighed(n)) continue;
     const rival = best.get(fields[n]!)!;
-    const overlaps = firsts[n]! < afters[rival]! && firsts[rival]! < afters[n]!;
-    if (overlaps || keyOf(n) === keyOf(rival)) continue;
+    if (segments.overlap(n, rival) || keyOf(n) === keyOf(rival)) continue;
     const against = priors[fields[n]!]!.sole! * Math.min(1, probabilities[rival]!);
     probabilities[n]! *= (1 - against) / (1 - against * Math.min(1, probabilities[n]!));
   }

@@ -24,11 +24,10 @@ const OPENING = 3;
  * the total mass with respect to each step, which times the step's mass is its probability.
  */
 export class Trail {
-  onOrder: OrderListener | undefined;
-
+  readonly #onOrder: OrderListener | undefined;
   readonly #order: FieldOrder;
   /** A row of the states' masses for each change to them. The present one starts at `#present`. */
-  #masses = new Float64Array(0);
+  #masses: Float64Array;
   #present = 0;
   readonly #slope: Float64Array;
 
@@ -49,7 +48,8 @@ export class Trail {
   #shares = new Float64Array(0);
   #closingCount = 0;
 
-  constructor(order: FieldOrder) {
+  constructor(order: FieldOrder, onOrder?: OrderListener) {
+    this.#onOrder = onOrder;
     this.#order = order;
     this.#slope = new Float64Array(order.states);
     this.#masses = new Float64Array(order.states);
@@ -145,7 +145,7 @@ export class Trail {
     for (let state = 0; state < states; state++) total += this.#masses[this.#present + state]!;
     for (let state = 0; state < states; state++) slope[state] = 1 / total;
     let closing = this.#closingCount - 1;
-    for (let position = end; closing >= 0 || (position >= 0 && this.onOrder); position--) {
+    for (let position = end; closing >= 0 || (position >= 0 && this.#onOrder); position--) {
       let isChanged = false;
       let opening = this.#lastOpening[position]!;
       for (; opening !== NO_OPENING; opening = openings[opening * OPENING + SIBLING]!) {
@@ -176,11 +176,11 @@ export class Trail {
     const slope = this.#slope;
     const at = member * states;
     for (let state = 0; state < states; state++) slope[state]! += perMass * weights[at + state]!;
-    if (!this.onOrder) return;
+    if (!this.#onOrder) return;
     for (let state = 0, from = this.#massesAt[position]!; state < states; state++) {
       const probability = perMass * weights[at + state]! * this.#masses[from + state]!;
       if (probability > NEGLIGIBLE)
-        this.onOrder(order.fieldOf(state), order.fields[member]!, 2 * state >= states, probability);
+        this.#onOrder(order.fieldOf(state), order.fields[member]!, 2 * state >= states, probability);
     }
   }
 

@@ -23,10 +23,8 @@ export function warnOfTypedChanges({ columns, rows }: Table, file: string, optio
       if (!cells[index]?.trim()) continue;
       const own = meaningsIn(cells[index - 1]);
       // A value that only a locale can read, such as a month's French name, is not doubted.
-      if (
-        own.length === 0 ? cells[index - 1]?.trim() : meaningsIn(cells[index]).some((meaning) => own.includes(meaning))
-      )
-        continue;
+      if (own.length === 0 && cells[index - 1]?.trim()) continue;
+      if (meaningsIn(cells[index]).some((meaning) => own.includes(meaning))) continue;
       const cell = `Cell ${columnLetters(index)}${line} (${name})`;
       const field = columns[index - 1];
       warnAt(

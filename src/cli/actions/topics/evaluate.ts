@@ -17,9 +17,9 @@ import {
 } from "../../../formats/index.js";
 import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
+import { countEach } from "../../../text/count-each.js";
 import { counted } from "../../../text/counted.js";
 import { compareText } from "../../../text/document.js";
-import { countEach } from "../../../topics/count-each.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";
 import { note, progress, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";

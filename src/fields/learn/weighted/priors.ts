@@ -19,13 +19,17 @@ function zeros(length: number): number[] {
   return new Array<number>(length).fill(0);
 }
 
+function keyOf({ field, first, after }: Run, words: Int32Array): number {
+  return echoKey(field, first, after, (token) => words[token]!);
+}
+
 /** How often a tagged value's words are tagged again where the document repeats them, smoothed toward never. */
 function echoOf(lessons: readonly Lesson[], field: number): number {
   let [repeats, tagged] = [0, 0];
   for (const { values, words, isOpen } of lessons) {
     if (isOpen?.[field]) continue;
     const own = values.filter((run) => run.field === field);
-    const distinct = new Map(own.map((run) => [echoKey(field, run.first, run.after, (token) => words[token]!), run]));
+    const distinct = new Map(own.map((run) => [keyOf(run, words), run]));
     for (const { first, after } of distinct.values()) {
       for (let at = words.indexOf(words[first]!); at >= 0; at = words.indexOf(words[first]!, at + 1)) {
         if (at === first || !words.subarray(first, after).every((word, n) => words[at + n] === word)) continue;
@@ -45,11 +49,7 @@ const FEWEST_FOR_SOLE = 4;
 function soleOf(lessons: readonly Lesson[], field: number): number | undefined {
   const documents = lessons
     .filter(({ isOpen }) => !isOpen?.[field])
-    .map(({ values, words }) =>
-      values
-        .filter((run) => run.field === field)
-        .map((run) => echoKey(field, run.first, run.after, (token) => words[token]!)),
-    )
+    .map(({ values, words }) => values.filter((run) => run.field === field).map((run) => keyOf(run, words)))
     .filter((keys) => keys.length > 0);
   const isSole = documents.some((keys) => keys.length > 1) && documents.every((keys) => new Set(keys).size === 1);
   return isSole && documents.length >= FEWEST_FOR_SOLE

@@ -153,7 +153,8 @@ export function standInsFor(examples: readonly TaggedDocument[], random: Random)
     ({ spans, alternatives, text }) => spans.length > 0 && !alternatives && text.length <= LONGEST,
   );
   const copies = Math.floor(COPIES / examples.filter((example) => valuesOf(example).length > 0).length ** 2);
-  const known = copies > 0 ? anchoredValues(tagged) : new Map();
+  if (copies === 0) return examples.map(() => []);
+  const known = anchoredValues(tagged);
   const captioned = captionedFields(tagged);
   return examples.map((example) => {
     const isFit = tagged.includes(example) && example.spans.some(({ label }) => known.has(label));

@@ -1,6 +1,6 @@
+import { countEach } from "../../../text/count-each.js";
+import { indexOfGreatest } from "../../../text/greatest.js";
 import { sum } from "../../../text/sums.js";
-import { indexOfGreatest } from "../../chances.js";
-import { countEach } from "../../count-each.js";
 import { topicWeight, type WordRow } from "../../model.js";
 import { firstWord, headOf, roleOf } from "../../pattern.js";
 import type { Labelling } from "../words/extent.js";

@@ -1,4 +1,4 @@
-import { countEach } from "../../count-each.js";
+import { countEach } from "../../../text/count-each.js";
 import type { PatternTable } from "./pattern-table.js";
 import { backgroundShare, type Choice, tally } from "./tally.js";
 

@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "../../chances.js";
+import { indexOfGreatest } from "../../../text/greatest.js";
 
 /** A dense matrix, stored row after row. */
 export class Matrix {

@@ -1,5 +1,5 @@
+import { countEach } from "../../../text/count-each.js";
 import { compareText } from "../../../text/document.js";
-import { countEach } from "../../count-each.js";
 import { wordWeight } from "../../words.js";
 import { type Digest, wordsOf } from "../digest.js";
 import { SparseMatrix } from "./matrix.js";
