@@ -8,10 +8,10 @@ import { learnWeighted } from "../src/fields/learn/weighted/index.js";
 import { PARTS, type Part } from "../src/fields/learn/weighted/recipe.js";
 import { WeightedFinder } from "../src/fields/weighted/finder.js";
 import { readExamples } from "../src/formats/index.js";
+import { sum } from "../src/numeric/arrays.js";
+import { seededRandom, shuffled } from "../src/numeric/random.js";
 import { shippedKnowledge as knowledge } from "../src/run/shipped-knowledge.js";
 import { type Document, sameSpan, type TaggedDocument } from "../src/text/document.js";
-import { seededRandom, shuffled } from "../src/text/random.js";
-import { sum } from "../src/text/sums.js";
 import { printHeader, printRow } from "./table.js";
 
 const EXAMPLES = 10;

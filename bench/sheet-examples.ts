@@ -8,9 +8,9 @@ import { byField, cellOf, foldMentions, valueKey } from "../src/fields/cells.js"
 import { Extractor } from "../src/fields/extractor.js";
 import { learn } from "../src/fields/learn/index.js";
 import { readExamples, writeTable } from "../src/formats/index.js";
+import { seededRandom, shuffled } from "../src/numeric/random.js";
 import { shippedKnowledge as knowledge } from "../src/run/shipped-knowledge.js";
 import type { Span, TaggedDocument, Value } from "../src/text/document.js";
-import { seededRandom, shuffled } from "../src/text/random.js";
 
 const EXAMPLES = 10;
 const DRAWS = 5;

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { seededRandom, shuffled } from "../src/numeric/random.js";
 import { packageFile } from "../src/package-file.js";
 import type { Document } from "../src/text/document.js";
-import { seededRandom, shuffled } from "../src/text/random.js";
 import { type Measurement, measure } from "./measure.js";
 import { type Amount, figure, printTiming } from "./table.js";
 

@@ -1,5 +1,5 @@
 import { allClasses, rowOf, WEIGHT_BIAS, WEIGHTS_PER_NUMBER } from "../src/english/model/classifier.js";
-import type { Random } from "../src/text/random.js";
+import type { Random } from "../src/numeric/random.js";
 
 export interface PerceptronSettings {
   /** The table has 2^bits rows. */

@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { explainSystemError } from "../formats/files/system-error.js";
-import { printable } from "../text/excerpt.js";
+import { printable } from "../text/wording.js";
 
 export const EXIT = { failure: 1, wrongCall: 2, someUnread: 3 } as const;
 

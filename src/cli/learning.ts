@@ -1,7 +1,7 @@
 import { readTextFile } from "../formats/index.js";
 import { type Learned, type LearnFromFilesOptions, learnFromFiles } from "../run/learn-from-files.js";
 import type { WordList } from "../text/classes/token-class.js";
-import { counted } from "../text/counted.js";
+import { counted } from "../text/wording.js";
 import type { LearnCall } from "./learn-options.js";
 import { note, progress, warn } from "./report.js";
 import { tplexPart } from "./tplex-options.js";

@@ -1,7 +1,7 @@
 import { isStandardOutput, saveFile } from "../formats/files/output.js";
 import type { Row } from "../formats/tables/cell.js";
 import { alignedTable } from "../formats/tables/terminal.js";
-import { printable } from "../text/excerpt.js";
+import { printable } from "../text/wording.js";
 
 function isTerminal(output: string | undefined): boolean {
   return isStandardOutput(output) && process.stdout.isTTY;

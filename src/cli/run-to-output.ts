@@ -4,7 +4,7 @@ import type { Summary } from "../run/bookmark.js";
 import type { RunOptions } from "../run/run-task.js";
 import type { ChunkOf, SetupOf, TaskName } from "../run/tasks.js";
 import { mayResumeAfter, type WriteTaskOptions, writeTask } from "../run/write-task.js";
-import { counted } from "../text/counted.js";
+import { counted } from "../text/wording.js";
 import { EXIT } from "./exit.js";
 import { endProgress, note, progress, reportUnread, warn } from "./report.js";
 

@@ -1,5 +1,5 @@
+import { seededRandom, shuffled } from "../numeric/random.js";
 import { compareDocuments, type Document } from "../text/document.js";
-import { seededRandom, shuffled } from "../text/random.js";
 
 export interface Fold<D> {
   /** In random order, so that its first documents are a fair smaller sample. */

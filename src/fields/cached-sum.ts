@@ -1,4 +1,4 @@
-import { withRoom } from "../text/buffers.js";
+import { withRoom } from "../numeric/arrays.js";
 import type { TraitTable } from "../text/traits.js";
 import { CellKeys } from "./cell-keys.js";
 import { completeScores, PatternSum, type SlotWeights } from "./pattern-sum.js";

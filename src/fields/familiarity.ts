@@ -1,5 +1,5 @@
 // Tells when new documents are unlike those that a model learned from, by how much of their wording it has often seen.
-import { countEach } from "../text/count-each.js";
+import { countEach } from "../numeric/arrays.js";
 import { compareText, type Document } from "../text/document.js";
 import { wordsOf } from "../text/tokens.js";
 import { fold } from "../text/vocabulary.js";

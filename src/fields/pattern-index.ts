@@ -1,4 +1,4 @@
-import { PairMap } from "../text/pair-map.js";
+import { PairMap } from "../numeric/pair-map.js";
 import type { TraitTable } from "../text/traits.js";
 import type { PlacedTest } from "./pattern.js";
 

@@ -1,5 +1,5 @@
+import { PairMap } from "../numeric/pair-map.js";
 import type { Knowledge, TokenTest } from "../text/classes/token-class.js";
-import { PairMap } from "../text/pair-map.js";
 import type { Tokens } from "../text/tokens.js";
 import { TraitTable } from "../text/traits.js";
 import { EDGE_WORD, type Vocabulary } from "../text/vocabulary.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { STANDARD_INPUT } from "../formats/files/bytes.js";
 import { type Batch, type InputFile, listInputs, type ReadOptions, readBatches } from "../formats/index.js";
-import { sum } from "../text/sums.js";
+import { sum } from "../numeric/arrays.js";
 
 /** The documents of a run, not yet read. */
 export interface Corpus {

@@ -1,8 +1,8 @@
 import { documentsPart } from "../formats/documents/source.js";
 import { BLOCK_BYTES } from "../formats/files/bytes.js";
 import type { Batch, SourceDocument } from "../formats/index.js";
-import { counted } from "../text/counted.js";
 import { InputError } from "../text/input-error.js";
+import { counted } from "../text/wording.js";
 import { NOT_ENGLISH_FIX } from "../topics/language.js";
 import type { Digest } from "../topics/learn/digest.js";
 import { type RunOptions, runTask } from "./run-task.js";

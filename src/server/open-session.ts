@@ -5,9 +5,9 @@ import {
   readExamples,
   type SourceDocument,
 } from "../formats/index.js";
-import { counted } from "../text/counted.js";
 import type { TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
+import { counted } from "../text/wording.js";
 import { setAside } from "./project/collection.js";
 import type { Contents } from "./project/contents.js";
 import { ProjectFolder } from "./project/folder.js";

@@ -7,6 +7,8 @@ export interface Stretch {
 /** A stretch that holds a value of the field `label`. */
 export interface Span extends Stretch {
   readonly label: string;
+  /** The line item that it is a cell of, counted from 0 in reading order. Absent for the document's own fields. */
+  readonly item?: number;
 }
 
 /** A span that a model found. */
@@ -16,9 +18,30 @@ export interface Value extends Span {
   readonly confidence: number;
 }
 
+/** A rectangle on an upright page, in points from its top left corner. */
+export interface Box {
+  readonly left: number;
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+}
+
+/** Where a document's words stand on its pages. Only `boxes.ts` knows how `words` is packed. */
+export interface PackedBoxes {
+  /** One for each of the document's `pages`, in points. */
+  readonly sizes: readonly { readonly width: number; readonly height: number }[];
+  readonly words: Int32Array;
+}
+
+/** Plain data, so that it can be sent to a thread. Plain text has only `id` and `text`. */
 export interface Document {
   readonly id: string;
   readonly text: string;
+  /** Where each page starts in the text. */
+  readonly pages?: readonly number[];
+  /** The number of the first of those pages, if not 1. */
+  readonly firstPage?: number;
+  readonly boxes?: PackedBoxes;
 }
 
 /** A document in which every stretch is, for each field, a value, not a value, or unknown. */

@@ -1,4 +1,4 @@
-import { withRoom } from "./buffers.js";
+import { withRoom } from "../numeric/arrays.js";
 import { type Cut, cutPlaces } from "./cuts.js";
 import type { Stretch } from "./document.js";
 import { firstIndex } from "./offsets.js";

@@ -1,4 +1,4 @@
-import { withRoom } from "./buffers.js";
+import { withRoom } from "../numeric/arrays.js";
 import { createClass } from "./classes/index.js";
 import type { ClassSources, TokenClass, TokenTest, WordClass } from "./classes/token-class.js";
 import { Tokens } from "./tokens.js";

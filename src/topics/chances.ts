@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "../text/greatest.js";
+import { indexOfGreatest } from "../numeric/arrays.js";
 
 /** Turns logarithms of unscaled chances into chances, in place. */
 export function softmax<Row extends Float32Array | Float64Array>(row: Row): Row {

@@ -1,5 +1,5 @@
 import type { Parse } from "../english/analysis.js";
-import { indexOfGreatest } from "../text/greatest.js";
+import { indexOfGreatest } from "../numeric/arrays.js";
 import { EventFilter } from "./event-filter.js";
 import { type RuleMatch, type TopicEvent, toEvents } from "./events.js";
 import { fingerprintOf } from "./fingerprint.js";

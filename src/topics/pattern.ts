@@ -1,8 +1,8 @@
 import { NAME_CLASSES } from "../english/analysis.js";
 import { compareText } from "../text/document.js";
-import { quote } from "../text/excerpt.js";
 import { type Fault, InputError } from "../text/input-error.js";
 import { fold } from "../text/vocabulary.js";
+import { quote } from "../text/wording.js";
 
 /**
  * The roles in the order in which a pattern prints them. A clause has a subject, verb and object; a noun phrase has a

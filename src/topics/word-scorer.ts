@@ -1,4 +1,4 @@
-import { countEach } from "../text/count-each.js";
+import { countEach } from "../numeric/arrays.js";
 import { softmax } from "./chances.js";
 import { type TopicModel, topicWeight, type WordRow } from "./model.js";
 import { wordWeight } from "./words.js";

@@ -13,8 +13,10 @@ const LAYERS = [
   ["src/package-file.ts", "package.json"],
   ["src/evaluate/"],
   ["src/fields/", "src/topics/"],
-  ["src/english/"],
+  ["src/english/", "src/encoder/"],
+  ["src/values/"],
   ["src/text/"],
+  ["src/numeric/"],
 ];
 const layerOf = (file: string) => LAYERS.findIndex((starts) => starts.some((start) => file.startsWith(start)));
 
@@ -69,6 +71,6 @@ test("applying never imports learning", () => {
 
 test("help loads only the declarations of the commands", () => {
   const needed =
-    /^(src\/cli\/(?!actions\/)|commander$|node:|package\.json|.*\/(input-error|excerpt|system-error|names|settings)\.ts$)/;
+    /^(src\/cli\/(?!actions\/)|commander$|node:|package\.json|.*\/(input-error|wording|system-error|names|settings)\.ts$)/;
   expect(loadedWith("src/cli/main.ts").filter((file) => !needed.test(file))).toEqual([]);
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Classifier } from "../../src/english/model/classifier.js";
 import { ArcHybrid } from "../../src/english/syntax/arc-hybrid.js";
-import { seededRandom } from "../../src/text/random.js";
+import { seededRandom } from "../../src/numeric/random.js";
 import { Perceptron } from "../../train/perceptron.js";
 import { moveCosts } from "../../train/syntax/oracle.js";
 import { fuzzing } from "../support/fuzz.js";

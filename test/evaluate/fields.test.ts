@@ -3,7 +3,7 @@ import { evaluate } from "../../src/evaluate/fields/cross-validate.js";
 import { assess } from "../../src/evaluate/fields/evaluation.js";
 import { estimate } from "../../src/evaluate/fields/interval.js";
 import { makeFolds } from "../../src/evaluate/folds.js";
-import { seededRandom } from "../../src/text/random.js";
+import { seededRandom } from "../../src/numeric/random.js";
 import { toJsonLines, workspace } from "../support/workspace.js";
 
 const span = (text, part, label = "time", from = 0) => {

@@ -5,7 +5,7 @@ import { CountWeigher } from "../../src/fields/weighted/counts.js";
 import { Decoder } from "../../src/fields/weighted/decoder.js";
 import { Segments } from "../../src/fields/weighted/segments.js";
 import { favourSoleValues } from "../../src/fields/weighted/sole-values.js";
-import { seededRandom } from "../../src/text/random.js";
+import { seededRandom } from "../../src/numeric/random.js";
 
 const FIELDS = 2;
 const WIDTH = 3 * FIELDS;

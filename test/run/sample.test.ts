@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seededRandom, shuffled } from "../../src/numeric/random.js";
 import { type SampleLimits, Sampler } from "../../src/run/sample.js";
-import { seededRandom, shuffled } from "../../src/text/random.js";
 
 function sample(documents: { id: string; text: string }[], limits: SampleLimits) {
   const sampler = new Sampler(limits);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { indexOfGreatest } from "../../src/text/greatest.js";
-import { seededRandom } from "../../src/text/random.js";
+import { indexOfGreatest } from "../../src/numeric/arrays.js";
+import { seededRandom } from "../../src/numeric/random.js";
 import { type Digest, formatTopicModel, learnTopics, type TopicModel } from "../../src/topics/index.js";
 import { wordsOf } from "../../src/topics/learn/digest.js";
 import { findCandidates } from "../../src/topics/learn/rules/candidates.js";

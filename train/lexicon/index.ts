@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { WEIGHTS_FILES } from "../../src/english/weights-file.js";
-import { seededRandom } from "../../src/text/random.js";
+import { seededRandom } from "../../src/numeric/random.js";
 import { readTrainingRows } from "../syntax/treebank.js";
 import { Tally } from "../tally.js";
 import { writeWeights } from "../write-weights.js";

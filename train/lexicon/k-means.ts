@@ -1,4 +1,4 @@
-import { type Random, shuffled } from "../../src/text/random.js";
+import { type Random, shuffled } from "../../src/numeric/random.js";
 import { addScaled, dot, normalise } from "./vectors.js";
 
 const ROUNDS = 7;

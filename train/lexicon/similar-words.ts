@@ -8,7 +8,7 @@ import {
   type SimilarWordsHeader,
 } from "../../src/english/lexicon/similar-words.js";
 import type { Weights } from "../../src/english/weights-file.js";
-import type { Random } from "../../src/text/random.js";
+import type { Random } from "../../src/numeric/random.js";
 import { emptyTable, enter } from "./fill-table.js";
 import { fitCentres, groupByNearest, nearest } from "./k-means.js";
 import { dot, type VectorWord } from "./vectors.js";

@@ -1,4 +1,4 @@
-import type { Random } from "../../src/text/random.js";
+import type { Random } from "../../src/numeric/random.js";
 import type { Mark, MarkedText } from "./sources.js";
 
 const LEGAL_FORMS = "Inc Inc Inc. Corp Corp Corp. Co Co Co. Ltd Ltd Ltd. Plc plc PLC LLC AG GmbH NV SA".split(" ");

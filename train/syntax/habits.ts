@@ -1,6 +1,6 @@
 import type { SimilarWords } from "../../src/english/lexicon/similar-words.js";
 import { ENTRY_WIDTH } from "../../src/english/lexicon/similar-words.js";
-import { type Random, shuffled } from "../../src/text/random.js";
+import { type Random, shuffled } from "../../src/numeric/random.js";
 import { addScaled, dot, type VectorWord } from "../lexicon/vectors.js";
 import type { Treebank } from "./treebank.js";
 

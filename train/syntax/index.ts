@@ -6,7 +6,7 @@ import type { SyntaxHeader } from "../../src/english/syntax/syntax.js";
 import { Tagger, type Tagging } from "../../src/english/syntax/tagger.js";
 import type { Weights } from "../../src/english/weights-file.js";
 import type { WordReader } from "../../src/english/words/word-reader.js";
-import type { Random } from "../../src/text/random.js";
+import type { Random } from "../../src/numeric/random.js";
 import { readVectors } from "../lexicon/vectors.js";
 import { tallyBy } from "../tally.js";
 import { guessHabits } from "./habits.js";

@@ -2,7 +2,7 @@ import { Grid } from "../../src/english/model/grid.js";
 import { MOVE_COUNT } from "../../src/english/syntax/arc-hybrid.js";
 import { arcKind, CLASS_LIMIT, Parser, type ParserHeader } from "../../src/english/syntax/parser.js";
 import type { Tagger, Tagging } from "../../src/english/syntax/tagger.js";
-import { type Random, shuffled } from "../../src/text/random.js";
+import { type Random, shuffled } from "../../src/numeric/random.js";
 import { Perceptron } from "../perceptron.js";
 import { tallyBy } from "../tally.js";
 import { moveCosts } from "./oracle.js";

@@ -1,7 +1,7 @@
 import { allClasses } from "../../src/english/model/classifier.js";
 import { Column, Grid } from "../../src/english/model/grid.js";
 import { OPEN_TAGS, Tagger, type TaggerHeader, type Usage } from "../../src/english/syntax/tagger.js";
-import { type Random, shuffled } from "../../src/text/random.js";
+import { type Random, shuffled } from "../../src/numeric/random.js";
 import { Perceptron } from "../perceptron.js";
 import { tallyBy } from "../tally.js";
 import type { Treebank, TreeSentence } from "./treebank.js";

@@ -1,5 +1,5 @@
 import type { Row } from "../../src/english/conllu/rows.js";
-import { type Random, shuffled } from "../../src/text/random.js";
+import { type Random, shuffled } from "../../src/numeric/random.js";
 
 const COUNTS = { headlines: 1200, relativeClauses: 900 };
 const MAX_WORDS = { headline: 16, host: 20, clause: 7 };

@@ -1,7 +1,7 @@
 import { chooseAnnotationFormat, writeExamples } from "../../formats/convert.js";
 import { checkOutput, type ExampleOptions, readExamples, type TableOptions } from "../../formats/index.js";
-import { counted } from "../../text/counted.js";
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
+import { counted } from "../../text/wording.js";
 import { note, warn } from "../report.js";
 
 export async function convert(inputs: readonly string[], options: ExampleOptions & TableOptions): Promise<void> {

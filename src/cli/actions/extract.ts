@@ -2,7 +2,7 @@ import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput, chooseOutputFormat, keepStandardInput } from "../../formats/index.js";
 import { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "../../run/extract-files.js";
 import { loadModel, loadRules } from "../../run/field-files.js";
-import { counted, withCommas } from "../../text/counted.js";
+import { counted, withCommas } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
 import { note, warn } from "../report.js";
 import { rulesFileOf } from "../rules-file.js";

@@ -2,7 +2,7 @@ import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput } from "../../formats/index.js";
 import { saveModel } from "../../run/field-files.js";
 import type { LearnFromFilesOptions } from "../../run/learn-from-files.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
 import { learnAndReport } from "../learning.js";
 import { note } from "../report.js";

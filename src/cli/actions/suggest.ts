@@ -2,7 +2,7 @@ import { suggest } from "../../fields/learn/suggest.js";
 import { checkOutput, saveFile } from "../../formats/index.js";
 import { type LearnFromFilesOptions, readForLearning } from "../../run/learn-from-files.js";
 import { shippedKnowledge } from "../../run/shipped-knowledge.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { note, progress } from "../report.js";
 import { runReports } from "../run-to-output.js";
 

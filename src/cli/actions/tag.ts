@@ -1,6 +1,6 @@
 import { openSession, type SessionOptions } from "../../server/open-session.js";
 import { servePage } from "../../server/serve.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { note, progress, warn } from "../report.js";
 
 export interface TagCall extends SessionOptions {

@@ -1,6 +1,6 @@
 import { shownAddress } from "../../run/queue/connection.js";
 import { startWorker, type WorkerOptions } from "../../run/queue/worker.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { note, warn } from "../report.js";
 
 export async function worker({ queue, jobs }: WorkerOptions & { readonly queue: string }): Promise<void> {

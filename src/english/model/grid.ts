@@ -1,4 +1,4 @@
-import { withRoom } from "../../text/buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 import { WORD_TRAITS, type Word } from "../words/word.js";
 
 /** What each stage notes about a word as it goes. The tagger's `tags` are those that the word usually has. */

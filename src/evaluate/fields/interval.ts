@@ -1,4 +1,4 @@
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
 
 /** A share from 0 to 1, with the range in which it would lie on many more such documents, 19 times in 20. */
 export interface Estimate {

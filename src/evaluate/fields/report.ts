@@ -1,5 +1,4 @@
-import { counted } from "../../text/counted.js";
-import { excerpt } from "../../text/excerpt.js";
+import { counted, excerpt } from "../../text/wording.js";
 import { escapeMarkup } from "../markup.js";
 import { linePlot, type PlotPoint } from "../plot.js";
 import type { Evaluation } from "./evaluation.js";

@@ -1,7 +1,7 @@
 import type { Extractor } from "../../fields/extractor.js";
-import { counted } from "../../text/counted.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { counted } from "../../text/wording.js";
 import { assess, type Evaluation } from "./evaluation.js";
 import { wantedValues } from "./outcomes.js";
 

@@ -1,6 +1,6 @@
 import { foldMentions, valueKey } from "../../fields/cells.js";
+import { sum } from "../../numeric/arrays.js";
 import type { TaggedDocument } from "../../text/document.js";
-import { sum } from "../../text/sums.js";
 import { type Estimate, estimate, type Share } from "./interval.js";
 import type { Marked, Outcome } from "./outcomes.js";
 

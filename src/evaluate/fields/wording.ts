@@ -1,6 +1,6 @@
 // What the terminal and the HTML report both say, so that they say it alike.
 
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { SMALL_GAIN } from "./curve.js";
 import type { Evaluation, Mistake } from "./evaluation.js";
 import type { Estimate } from "./interval.js";

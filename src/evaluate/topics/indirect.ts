@@ -1,9 +1,7 @@
-import { countEach } from "../../text/count-each.js";
+import { countEach, indexOfGreatest, sum } from "../../numeric/arrays.js";
+import { seededRandom, shuffled } from "../../numeric/random.js";
 import { compareText } from "../../text/document.js";
-import { indexOfGreatest } from "../../text/greatest.js";
 import { InputError } from "../../text/input-error.js";
-import { seededRandom, shuffled } from "../../text/random.js";
-import { sum } from "../../text/sums.js";
 import { Corpus } from "../../topics/learn/corpus.js";
 import { type Digest, rulesMatching, wordsOf } from "../../topics/learn/digest.js";
 import { learnFromCorpus, type TopicLearnOptions } from "../../topics/learn/learn.js";

@@ -1,5 +1,4 @@
-import { counted } from "../../text/counted.js";
-import { shortened } from "../../text/excerpt.js";
+import { counted, shortened } from "../../text/wording.js";
 import type { FieldModel } from "../field-model.js";
 import type { FieldPrior } from "../model.js";
 import { placedTests, printTest } from "../pattern.js";

@@ -1,8 +1,8 @@
+import { countEach } from "../../numeric/arrays.js";
 import { TOKEN_CLASSES } from "../../text/classes/index.js";
-import { countEach } from "../../text/count-each.js";
 import type { Span } from "../../text/document.js";
-import { type Excerpt, excerpt, quote } from "../../text/excerpt.js";
 import type { Offsets } from "../../text/offsets.js";
+import { type Excerpt, excerpt, quote } from "../../text/wording.js";
 import { ANY_FIELD, ROLES } from "../model.js";
 import { placeOf } from "../rules/statement.js";
 import type { Evidence, Explanation, Mismatch, NearMiss, Reason } from "./explanation.js";

@@ -1,10 +1,10 @@
+import { sum } from "../../numeric/arrays.js";
 import { Phrases } from "../../text/classes/phrases.js";
 import { compareSpans, type Document, type Span, type Stretch, sameSpan } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
-import { sum } from "../../text/sums.js";
 import { type Tokens, tokenise } from "../../text/tokens.js";
+import { quote } from "../../text/wording.js";
 import { checkFields } from "../check-fields.js";
 import type { Extractor } from "../extractor.js";
 import { offLineOf } from "../rules/switch-off.js";

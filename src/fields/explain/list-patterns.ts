@@ -1,5 +1,5 @@
+import { sum } from "../../numeric/arrays.js";
 import type { Document } from "../../text/document.js";
-import { sum } from "../../text/sums.js";
 import { ANY_FIELD, type ModelBase, ROLES, type Role, type WeightedPattern } from "../model.js";
 import { placedTests, printPattern } from "../pattern.js";
 import { type PatternReport, type ReportOptions, reportPatterns } from "./pattern-report.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
 import type { TraitTable } from "../../text/traits.js";
 import type { WeightedPattern } from "../model.js";
 import { type PlacedTest, placedTests, printPattern, printSlot } from "../pattern.js";

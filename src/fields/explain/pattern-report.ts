@@ -1,6 +1,6 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document, Stretch } from "../../text/document.js";
-import { type Excerpt, excerpt } from "../../text/excerpt.js";
+import { type Excerpt, excerpt } from "../../text/wording.js";
 import type { ModelBase, Role } from "../model.js";
 import { printPattern } from "../pattern.js";
 import { Scorer } from "../scorer.js";

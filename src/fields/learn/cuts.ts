@@ -1,9 +1,8 @@
 import { DIGITS } from "../../text/classes/spelling.js";
-import { counted } from "../../text/counted.js";
 import { type Cut, cutPlaces } from "../../text/cuts.js";
 import type { Span, TaggedDocument } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { Tokens } from "../../text/tokens.js";
+import { counted, quote } from "../../text/wording.js";
 import type { ModelBase } from "../model.js";
 
 /** An edge of a tag that lies within a token. */

@@ -1,6 +1,6 @@
+import { PairMap } from "../../numeric/pair-map.js";
 import { DIGITS, LETTERS, shapeOf } from "../../text/classes/spelling.js";
 import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
-import { PairMap } from "../../text/pair-map.js";
 import { LINE_GAP, Tokens } from "../../text/tokens.js";
 import type { FieldModel } from "../field-model.js";
 import { WeightedFinder } from "../weighted/finder.js";

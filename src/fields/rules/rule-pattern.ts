@@ -1,6 +1,6 @@
+import { sum } from "../../numeric/arrays.js";
 import { LIST_PREFIX } from "../../text/classes/index.js";
 import { type Fault, InputError } from "../../text/input-error.js";
-import { sum } from "../../text/sums.js";
 import { parseSlots, printTest } from "../pattern.js";
 import { allParts, type Part, type RulePattern, type RuleTest } from "./rule.js";
 

@@ -1,4 +1,4 @@
-import { withRoom } from "../../text/buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 import type { Stretch } from "../../text/document.js";
 import { LINE_GAP, type Tokens } from "../../text/tokens.js";
 import { type Automaton, buildAutomaton, crossesLines, evaluationOrder, type Reading } from "./automaton.js";

@@ -1,4 +1,4 @@
-import { withRoom } from "../../text/buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 import type { FieldPrior } from "../model.js";
 import type { Segments } from "./segments.js";
 

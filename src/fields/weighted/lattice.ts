@@ -1,4 +1,4 @@
-import { withRoom } from "../../text/buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 import type { Beam, FieldPrior } from "../model.js";
 import { expOfMinus } from "./fast-exp.js";
 import { FieldOrder } from "./field-order.js";

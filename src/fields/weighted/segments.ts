@@ -1,4 +1,4 @@
-import { withRoom } from "../../text/buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 
 /** A reusable list of possible values, each a run of tokens with a field and a probability. */
 export class Segments {

@@ -1,6 +1,6 @@
-import { withCommas } from "../../text/counted.js";
 import { InputError } from "../../text/input-error.js";
 import { tokenise } from "../../text/tokens.js";
+import { withCommas } from "../../text/wording.js";
 import { FILE_LIMITS } from "../files/limits.js";
 import { type SourceDocument, unreadable } from "./source.js";
 

@@ -1,7 +1,7 @@
 import type { Parse } from "../../english/analysis.js";
+import { sum } from "../../numeric/arrays.js";
 import type { Document } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { sum } from "../../text/sums.js";
 import type { InputFile } from "../files/bytes.js";
 
 /** A document as it came from a file. One that could not be read is still there, so that no table loses it. */
@@ -10,10 +10,6 @@ export interface SourceDocument extends Document {
   readonly problem?: string;
   /** Nothing of it could be read, and its text is empty. */
   readonly unreadable?: true;
-  /** Where each page starts in the text. */
-  readonly pages?: readonly number[];
-  /** The number of the first of those pages, if not 1. */
-  readonly firstPage?: number;
   /** The other cells of its row, as `keepColumns` asks. */
   readonly columns?: readonly (readonly [name: string, cell: string])[];
   /** Its analysis, if it came already parsed, as CoNLL-U. */

@@ -1,4 +1,4 @@
-import { firstIndex } from "../../text/offsets.js";
+import { sliceDocument } from "../../text/boxes.js";
 import { countLineEnds } from "../files/decode.js";
 import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
 import type { ReadOptions, SourceDocument } from "./source.js";
@@ -77,11 +77,6 @@ export function splitText(text: string, file: string, separator: RegExp): Piece[
   return splitter.push(text).concat(splitter.end());
 }
 
-/** The page on which an offset lies, if the document has pages. */
-export function pageAt({ pages, firstPage = 1 }: SourceDocument, offset: number): number | undefined {
-  return pages && firstPage - 1 + firstIndex(pages.length, (page) => pages[page]! > offset);
-}
-
 /** Cuts up a document that had to be read whole, such as a PDF. Its first piece carries any problem that it had. */
 export function splitDocument(document: SourceDocument, options: ReadOptions): SourceDocument[] {
   const separator = separatorOf(options);
@@ -96,13 +91,9 @@ export function splitDocument(document: SourceDocument, options: ReadOptions): S
         }))
       : splitText(text, id, separator);
   if (pieces.length === 0 && problem !== undefined) return [document];
-  return pieces.map(({ start, ...piece }, index) => {
-    const firstPage = pageAt(document, start) ?? 1;
-    const own = pages?.slice(firstPage - 1, pageAt(document, start + piece.text.length));
-    return {
-      ...piece,
-      ...(own && { firstPage, pages: own.map((page) => Math.max(0, page - start)) }),
-      ...(index === 0 && problem !== undefined && { problem }),
-    };
-  });
+  return pieces.map(({ id, start, text }, index) => ({
+    ...sliceDocument(document, { start, end: start + text.length }),
+    id,
+    ...(index === 0 && problem !== undefined && { problem }),
+  }));
 }

@@ -1,7 +1,7 @@
 import type { Span, TaggedDocument } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
+import { quote } from "../../text/wording.js";
 import { splitLines } from "../files/decode.js";
 import type { Example, ExampleOptions } from "./example.js";
 import { placeTags, type RawTag } from "./place.js";

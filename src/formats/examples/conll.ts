@@ -1,6 +1,6 @@
 import { compareSpans, type Span, type TaggedDocument } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
+import { quote } from "../../text/wording.js";
 import { splitLines } from "../files/decode.js";
 import { checkExampleCount } from "../files/limits.js";
 import type { Example } from "./example.js";

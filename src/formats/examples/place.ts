@@ -1,8 +1,8 @@
 // Puts tags that are given by offsets onto their text. Tools count offsets in different units, and seldom say which.
 
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
+import { quote } from "../../text/wording.js";
 import { type Example, type ExampleOptions, type Place, warnAt } from "./example.js";
 import { type Converter, converter, isPlain, UNITS, type Unit } from "./units.js";
 

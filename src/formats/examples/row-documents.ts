@@ -1,7 +1,7 @@
 import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { Document } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
+import { quote } from "../../text/wording.js";
 import { chooseShape, recordId } from "../documents/records.js";
 import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, ID_NAMES, listColumns, TEXT_NAMES, unnamedColumn } from "../tables/columns.js";

@@ -1,7 +1,7 @@
 // A spreadsheet of examples: a column that names each document or holds its text, and a column for each field.
 
 import type { Document } from "../../text/document.js";
-import { quote } from "../../text/excerpt.js";
+import { quote } from "../../text/wording.js";
 import { checkExampleCount } from "../files/limits.js";
 import { PROBLEM_COLUMN, UNREAD_MARK } from "../results/rows.js";
 import type { GridRow } from "../tables/cell.js";

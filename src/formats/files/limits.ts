@@ -1,5 +1,5 @@
-import { withCommas } from "../../text/counted.js";
 import { InputError } from "../../text/input-error.js";
+import { withCommas } from "../../text/wording.js";
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { shownText } from "../../fields/cells.js";
-import { excerpt } from "../../text/excerpt.js";
-import { pageAt } from "../documents/split.js";
+import { pageAt } from "../../text/boxes.js";
+import { excerpt } from "../../text/wording.js";
 import { CONTEXT_SHEET } from "../names.js";
 import type { Row } from "../tables/cell.js";
 import type { Sheet } from "../tables/excel-writer.js";

@@ -1,7 +1,7 @@
 // Streams CSV and TSV. The header comes first, yet the `problem` column is there only if some document needs it.
 
 import { createReadStream } from "node:fs";
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
 import { BLOCK_BYTES } from "../files/bytes.js";
 import { readBlocks, type TextBlock } from "../files/decode.js";
 import {

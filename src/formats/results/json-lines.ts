@@ -1,7 +1,7 @@
+import { pageAt } from "../../text/boxes.js";
 import type { Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
 import type { SourceDocument } from "../documents/source.js";
-import { pageAt } from "../documents/split.js";
 import { ByteWriter } from "./byte-writer.js";
 import type { ResultLayout } from "./layout.js";
 import { keepSingle, type Normalise, roundedConfidence } from "./rows.js";

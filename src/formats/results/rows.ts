@@ -1,8 +1,8 @@
 import { byField, foldMentions, shownText, VALUE_SEPARATOR } from "../../fields/cells.js";
+import { pageAt } from "../../text/boxes.js";
 import type { Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
 import type { SourceDocument } from "../documents/source.js";
-import { pageAt } from "../documents/split.js";
 import type { Cell } from "../tables/cell.js";
 import { uniqueNames } from "../tables/columns.js";
 import type { ResultLayout } from "./layout.js";

@@ -1,7 +1,7 @@
 import { zipSync } from "fflate";
 import readExcelFile from "read-excel-file/node";
+import { sum } from "../../numeric/arrays.js";
 import { InputError } from "../../text/input-error.js";
-import { sum } from "../../text/sums.js";
 import { FILE_LIMITS, tooMany } from "../files/limits.js";
 import { parseAs } from "../files/parse-as.js";
 import { unzip } from "../files/zip.js";

@@ -9,7 +9,7 @@ import {
   type RowGroup,
 } from "hyparquet";
 import { compressors, decompressZstd } from "hyparquet-compressors";
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
 import { collect } from "../files/bytes.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { statOrNothing } from "../files/list.js";

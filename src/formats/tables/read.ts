@@ -1,5 +1,5 @@
+import { sum } from "../../numeric/arrays.js";
 import { InputError } from "../../text/input-error.js";
-import { sum } from "../../text/sums.js";
 import { formatByEnding } from "../documents/formats.js";
 import type { ReadOptions } from "../documents/source.js";
 import { collect, readChunks } from "../files/bytes.js";

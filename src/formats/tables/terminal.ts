@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
-import { printable } from "../../text/excerpt.js";
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
+import { printable } from "../../text/wording.js";
 import { plainCell, type Row } from "./cell.js";
 
 const GAP = "  ";

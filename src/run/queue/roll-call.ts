@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { sum } from "../../text/sums.js";
+import { sum } from "../../numeric/arrays.js";
 import { QUEUE_NAME } from "./connection.js";
 
 // BullMQ's own list of workers is of open connections, so it counts a frozen worker and knows nothing of threads.

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import type { SourceDocument } from "../../formats/index.js";
 import { type SampleLimits, Sampler } from "../../run/sample.js";
 import type { Document, Span } from "../../text/document.js";
-import { excerpt } from "../../text/excerpt.js";
 import { InputError } from "../../text/input-error.js";
+import { excerpt } from "../../text/wording.js";
 import type { Passage } from "../protocol.js";
 
 export function hashOf(text: string): string {

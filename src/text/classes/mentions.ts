@@ -1,4 +1,4 @@
-import { withRoom } from "../buffers.js";
+import { withRoom } from "../../numeric/arrays.js";
 import { SYMBOL, type Tokens } from "../tokens.js";
 import { doubling } from "./layout.js";
 import type { ClassDefinition, ClassTable, PlaceClass } from "./token-class.js";

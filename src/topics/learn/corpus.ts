@@ -1,4 +1,4 @@
-import { seededRandom } from "../../text/random.js";
+import { seededRandom } from "../../numeric/random.js";
 import type { Digest } from "./digest.js";
 import { PatternTable } from "./rules/pattern-table.js";
 import { buildGraph, type Graph } from "./words/graph.js";

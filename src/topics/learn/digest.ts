@@ -1,5 +1,5 @@
 import type { Parse, Sentence } from "../../english/analysis.js";
-import { shortened } from "../../text/excerpt.js";
+import { shortened } from "../../text/wording.js";
 import { fingerprintOf } from "../fingerprint.js";
 import { findFrames, isClause, sentenceText } from "../frames.js";
 import type { RuleIndex } from "../rule-index.js";

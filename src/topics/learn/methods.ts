@@ -1,4 +1,4 @@
-import { seededRandom } from "../../text/random.js";
+import { seededRandom } from "../../numeric/random.js";
 import { type BareRule, printRule, type WordRow } from "../model.js";
 import type { Criterion, TopicMethod } from "../names.js";
 import type { Corpus } from "./corpus.js";

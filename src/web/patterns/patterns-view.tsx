@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { ListedPattern } from "../../fields/explain/list-patterns.js";
 import { ANY_FIELD } from "../../fields/model.js";
 import { offLine } from "../../fields/rules/statement.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
 import { Choices } from "../shell/choices.js";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Findings } from "../../server/actions/patterns.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { status, useAnswer } from "../server.js";
 import { Passages } from "../shell/passage.js";
 import { draftRules, lastSaved, ruleDraft, saveRules } from "./rule-draft.js";

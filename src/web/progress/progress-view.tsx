@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { FieldQuality } from "../../server/worker/quality.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
 import { Empty } from "../shell/empty.js";

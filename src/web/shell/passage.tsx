@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Passage } from "../../server/protocol.js";
-import type { Excerpt } from "../../text/excerpt.js";
+import type { Excerpt } from "../../text/wording.js";
 import { colourOf } from "../fields.js";
 import { showDocument } from "../tag/desk.js";
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { CellView, RowView } from "../../server/protocol.js";
 import type { TableQuery } from "../../server/table/query.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { focusText } from "../document/document-text.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";

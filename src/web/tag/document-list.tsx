@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { status, useAnswer } from "../server.js";
 import { shortName } from "../wording.js";
 import { sheet, showDocument } from "./desk.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { fields } from "../fields.js";
 import { status } from "../server.js";
 import { linkTo } from "../shell/route.js";

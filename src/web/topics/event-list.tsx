@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { PlacedEvent } from "../../server/actions/topics.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { indirectText } from "../../topics/tables.js";
 import { useAnswer } from "../server.js";
 import { Downloads } from "../shell/downloads.js";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RuleWithVerdict, Verdict } from "../../server/actions/topics.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { change, useAnswer } from "../server.js";
 import { Empty } from "../shell/empty.js";
 import { percent } from "../wording.js";

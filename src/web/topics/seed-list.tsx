@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { TopicDocument } from "../../server/actions/topics.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { colourAt } from "../fields.js";
 import { call, change, useAnswer } from "../server.js";
 import { shortName } from "../wording.js";

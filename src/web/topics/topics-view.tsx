@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { TopicsOverview } from "../../server/actions/topics.js";
-import { counted } from "../../text/counted.js";
+import { counted } from "../../text/wording.js";
 import { colourAt } from "../fields.js";
 import { change, useAnswer } from "../server.js";
 import { Choices } from "../shell/choices.js";

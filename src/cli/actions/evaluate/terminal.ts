@@ -9,7 +9,7 @@ import {
   type ReportTable,
   scoreTable,
 } from "../../../evaluate/fields/wording.js";
-import { counted } from "../../../text/counted.js";
+import { counted } from "../../../text/wording.js";
 import { tableLines } from "../../print.js";
 
 /** A longer list would push the scores off the screen. */

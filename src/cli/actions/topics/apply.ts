@@ -1,10 +1,10 @@
 import { checkOutput, openTable, type TableOptions } from "../../../formats/index.js";
+import { sum } from "../../../numeric/arrays.js";
 import { reportNotEnglish } from "../../../run/digests.js";
 import type { SetupOf } from "../../../run/tasks.js";
 import { NOT_ENGLISH } from "../../../run/topic-parse.js";
 import type { WriteTaskOptions } from "../../../run/write-task.js";
-import { counted, withCommas } from "../../../text/counted.js";
-import { sum } from "../../../text/sums.js";
+import { counted, withCommas } from "../../../text/wording.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { note, warn } from "../../report.js";
 import { runToOutput } from "../../run-to-output.js";

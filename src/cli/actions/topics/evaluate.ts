@@ -15,11 +15,11 @@ import {
   type TableOptions,
   writeTable,
 } from "../../../formats/index.js";
+import { countEach } from "../../../numeric/arrays.js";
 import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
-import { countEach } from "../../../text/count-each.js";
-import { counted } from "../../../text/counted.js";
 import { compareText } from "../../../text/document.js";
+import { counted } from "../../../text/wording.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";
 import { note, progress, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";

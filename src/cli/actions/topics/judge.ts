@@ -12,8 +12,8 @@ import {
 import { readJudgements, writeJudgeSheet } from "../../../formats/judge-sheets.js";
 import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
-import { counted } from "../../../text/counted.js";
 import { InputError } from "../../../text/input-error.js";
+import { counted } from "../../../text/wording.js";
 import { bestRules } from "../../../topics/model.js";
 import { note, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";

@@ -3,7 +3,7 @@ import { readManifest } from "../../../formats/project/index.js";
 import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
 import { sampleDocuments } from "../../../run/sample.js";
-import { counted } from "../../../text/counted.js";
+import { counted } from "../../../text/wording.js";
 import { learnTopics, type TopicLearnOptions } from "../../../topics/learn/learn.js";
 import type { TopicModel } from "../../../topics/model.js";
 import { formatTopicModel } from "../../../topics/model-file.js";

@@ -1,5 +1,5 @@
 import { percent } from "../../../evaluate/fields/wording.js";
-import { counted } from "../../../text/counted.js";
+import { counted } from "../../../text/wording.js";
 import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
 import { printJsonLines, printLines, tableLines } from "../../print.js";
 import type { RulesCall } from "../rules.js";

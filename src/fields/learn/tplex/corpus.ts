@@ -1,4 +1,4 @@
-import { withRoom } from "../../../text/buffers.js";
+import { withRoom } from "../../../numeric/arrays.js";
 import type { ClassSources, TokenTest } from "../../../text/classes/token-class.js";
 import type { Span } from "../../../text/document.js";
 import { MAX_REACH, TraitTable } from "../../../text/traits.js";

@@ -1,4 +1,4 @@
-import { PairMap } from "../../../text/pair-map.js";
+import { PairMap } from "../../../numeric/pair-map.js";
 import type { Pattern } from "../../pattern.js";
 import type { Corpus } from "./corpus.js";
 import { patternOfTraits } from "./generalise.js";

@@ -1,6 +1,6 @@
+import { seededRandom, shuffled } from "../../../numeric/random.js";
 import type { Document } from "../../../text/document.js";
 import { InputError } from "../../../text/input-error.js";
-import { seededRandom, shuffled } from "../../../text/random.js";
 import type { WeightedPattern } from "../../model.js";
 import { placedTests } from "../../pattern.js";
 import { PatternIndex } from "../../pattern-index.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../../text/sums.js";
+import { sum } from "../../../numeric/arrays.js";
 import type { TplexPrior } from "../../tplex/model.js";
 
 export type Shares = Pick<TplexPrior, "lengths" | "counts">;

@@ -1,4 +1,4 @@
-import { withRoom } from "../../../text/buffers.js";
+import { withRoom } from "../../../numeric/arrays.js";
 
 /** The relation p→r, as pairs of a pattern's number and a position. */
 export class Relation {

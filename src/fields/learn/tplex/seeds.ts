@@ -1,4 +1,4 @@
-import { withRoom } from "../../../text/buffers.js";
+import { withRoom } from "../../../numeric/arrays.js";
 import { isComplete, type TaggedDocument } from "../../../text/document.js";
 import { SIDES, type Side } from "../../tplex/model.js";
 import type { Corpus } from "./corpus.js";

@@ -1,4 +1,4 @@
-import type { Random } from "../../../text/random.js";
+import type { Random } from "../../../numeric/random.js";
 import type { FeatureSpace } from "./features.js";
 import type { Recipe } from "./recipe.js";
 

@@ -1,5 +1,5 @@
-import { withRoom } from "../../../text/buffers.js";
-import type { Random } from "../../../text/random.js";
+import { withRoom } from "../../../numeric/arrays.js";
+import type { Random } from "../../../numeric/random.js";
 import type { Matches } from "./features.js";
 
 /** The patterns that take part in one step of training, position by position. */

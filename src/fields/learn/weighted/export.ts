@@ -1,4 +1,4 @@
-import { toHundredths } from "../../../text/hundredths.js";
+import { toHundredths } from "../../../numeric/arrays.js";
 import { ANY_FIELD, ROLES, type WeightedModel, type WeightedPattern } from "../../model.js";
 import { type Pattern, placedTests } from "../../pattern.js";
 import type { Groundwork } from "../groundwork.js";

@@ -1,6 +1,6 @@
+import { PairMap } from "../../../numeric/pair-map.js";
 import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
 import type { ClassSources } from "../../../text/classes/token-class.js";
-import { PairMap } from "../../../text/pair-map.js";
 import { TraitTable } from "../../../text/traits.js";
 import { type Pattern, patternOf } from "../../pattern.js";
 import type { Template } from "./templates.js";

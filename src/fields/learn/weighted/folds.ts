@@ -1,4 +1,4 @@
-import { sum } from "../../../text/sums.js";
+import { sum } from "../../../numeric/arrays.js";
 import type { WeightedModel } from "../../model.js";
 import { confidenceOf } from "../../weighted/confidence.js";
 import type { Matches } from "./features.js";

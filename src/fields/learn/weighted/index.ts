@@ -1,7 +1,7 @@
+import { sum } from "../../../numeric/arrays.js";
+import { seededRandom, shuffled } from "../../../numeric/random.js";
 import type { WordGroup } from "../../../text/classes/token-class.js";
 import type { Document, TaggedDocument } from "../../../text/document.js";
-import { seededRandom, shuffled } from "../../../text/random.js";
-import { sum } from "../../../text/sums.js";
 import type { WeightedModel } from "../../model.js";
 import type { Groundwork } from "../groundwork.js";
 import type { LearnOptions } from "../options.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../../text/sums.js";
+import { sum } from "../../../numeric/arrays.js";
 import { NARROWER_BEAMS, USUAL_BEAM, WIDE_BEAM } from "./beams.js";
 import type { Matches } from "./features.js";
 import { answers } from "./guesses.js";

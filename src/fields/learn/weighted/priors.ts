@@ -1,5 +1,4 @@
-import { toHundredths } from "../../../text/hundredths.js";
-import { sum } from "../../../text/sums.js";
+import { sum, toHundredths } from "../../../numeric/arrays.js";
 import type { FieldPrior } from "../../model.js";
 import { echoKey } from "../../weighted/echoes.js";
 import type { Course } from "./course.js";

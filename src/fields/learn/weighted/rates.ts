@@ -1,4 +1,4 @@
-import { sum } from "../../../text/sums.js";
+import { sum } from "../../../numeric/arrays.js";
 import { Decoder } from "../../weighted/decoder.js";
 import type { Matches } from "./features.js";
 import { firstDocuments, type Lesson } from "./lesson.js";

@@ -1,5 +1,5 @@
+import type { Random } from "../../../numeric/random.js";
 import { isComplete, overlap, type Span, type Stretch, type TaggedDocument } from "../../../text/document.js";
-import type { Random } from "../../../text/random.js";
 import { tokenise } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
 import { valuesOf } from "../groundwork.js";

@@ -1,5 +1,5 @@
-import { withRoom } from "../../../text/buffers.js";
-import { shuffled } from "../../../text/random.js";
+import { withRoom } from "../../../numeric/arrays.js";
+import { shuffled } from "../../../numeric/random.js";
 import type { Beam } from "../../model.js";
 import { Decoder } from "../../weighted/decoder.js";
 import { USUAL_BEAM, WIDE_BEAM } from "./beams.js";

@@ -1,4 +1,4 @@
-import { withRoom } from "../../../text/buffers.js";
+import { withRoom } from "../../../numeric/arrays.js";
 import { ROLES } from "../../model.js";
 import { completeScores } from "../../pattern-sum.js";
 import type { Course } from "./course.js";

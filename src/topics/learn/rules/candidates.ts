@@ -1,6 +1,4 @@
-import { countEach } from "../../../text/count-each.js";
-import { indexOfGreatest } from "../../../text/greatest.js";
-import { sum } from "../../../text/sums.js";
+import { countEach, indexOfGreatest, sum } from "../../../numeric/arrays.js";
 import { topicWeight, type WordRow } from "../../model.js";
 import { firstWord, headOf, roleOf } from "../../pattern.js";
 import type { Labelling } from "../words/extent.js";

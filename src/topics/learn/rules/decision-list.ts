@@ -1,4 +1,4 @@
-import { countEach } from "../../../text/count-each.js";
+import { countEach } from "../../../numeric/arrays.js";
 import type { Criterion } from "../../names.js";
 import { UNLABELLED } from "../seeds.js";
 import { criterionScore, strength } from "./criteria.js";

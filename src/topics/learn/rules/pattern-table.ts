@@ -1,5 +1,5 @@
-import { withRoom } from "../../../text/buffers.js";
-import { PairMap } from "../../../text/pair-map.js";
+import { withRoom } from "../../../numeric/arrays.js";
+import { PairMap } from "../../../numeric/pair-map.js";
 import { printPattern } from "../../pattern.js";
 import { type Digest, type DigestSentence, framesOf } from "../digest.js";
 

@@ -1,4 +1,4 @@
-import { countEach } from "../../../text/count-each.js";
+import { countEach } from "../../../numeric/arrays.js";
 import type { PatternTable } from "./pattern-table.js";
 import { backgroundShare, type Choice, tally } from "./tally.js";
 

@@ -1,5 +1,5 @@
-import { cluster } from "../../../text/k-means.js";
-import { type Random, shuffled } from "../../../text/random.js";
+import { cluster } from "../../../numeric/k-means.js";
+import { type Random, shuffled } from "../../../numeric/random.js";
 import { type Seeds, UNLABELLED } from "../seeds.js";
 import type { Graph } from "./graph.js";
 import { Matrix } from "./matrix.js";

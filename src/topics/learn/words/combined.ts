@@ -1,4 +1,4 @@
-import type { Random } from "../../../text/random.js";
+import type { Random } from "../../../numeric/random.js";
 import { softmax } from "../../chances.js";
 import type { Seeds } from "../seeds.js";
 import { addBackgrounds } from "./background.js";

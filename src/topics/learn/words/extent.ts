@@ -1,4 +1,4 @@
-import { sum } from "../../../text/sums.js";
+import { sum } from "../../../numeric/arrays.js";
 import { softmax } from "../../chances.js";
 import { membersOf, type Seeds, UNLABELLED } from "../seeds.js";
 import { type Graph, spread } from "./graph.js";

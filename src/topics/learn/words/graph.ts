@@ -1,4 +1,4 @@
-import type { Random } from "../../../text/random.js";
+import type { Random } from "../../../numeric/random.js";
 import { latentSpace } from "./latent-space.js";
 import { type Matrix, SparseMatrix } from "./matrix.js";
 import { findNeighbours } from "./neighbours.js";

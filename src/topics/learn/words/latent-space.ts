@@ -1,4 +1,4 @@
-import type { Random } from "../../../text/random.js";
+import type { Random } from "../../../numeric/random.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";
 
 const MOST_DIMENSIONS = 100;

@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "../../../text/greatest.js";
+import { indexOfGreatest } from "../../../numeric/arrays.js";
 
 /** A dense matrix, stored row after row. */
 export class Matrix {

@@ -1,4 +1,4 @@
-import type { Random } from "../../../text/random.js";
+import type { Random } from "../../../numeric/random.js";
 import type { Matrix } from "./matrix.js";
 
 const TREES = 6;

@@ -1,4 +1,4 @@
-import { countEach } from "../../../text/count-each.js";
+import { countEach } from "../../../numeric/arrays.js";
 import { compareText } from "../../../text/document.js";
 import { wordWeight } from "../../words.js";
 import { type Digest, wordsOf } from "../digest.js";

@@ -1,5 +1,5 @@
+import { toHundredths } from "../../../numeric/arrays.js";
 import { compareText } from "../../../text/document.js";
-import { toHundredths } from "../../../text/hundredths.js";
 import type { WordRow } from "../../model.js";
 import { Matrix, type SparseMatrix } from "./matrix.js";
 import type { WordView } from "./word-view.js";

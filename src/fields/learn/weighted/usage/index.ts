@@ -1,8 +1,8 @@
+import { cluster } from "../../../../numeric/k-means.js";
+import { type Random, shuffled } from "../../../../numeric/random.js";
 import { USAGE_CLASSES } from "../../../../text/classes/known-words.js";
 import type { WordGroup } from "../../../../text/classes/token-class.js";
 import { compareText } from "../../../../text/document.js";
-import { cluster } from "../../../../text/k-means.js";
-import { type Random, shuffled } from "../../../../text/random.js";
 import { profilesOf } from "./profiles.js";
 
 /**

@@ -1,6 +1,6 @@
+import { sum } from "../../../../numeric/arrays.js";
 import { DIGITS, LETTERS, shapeOf } from "../../../../text/classes/spelling.js";
 import { compareText } from "../../../../text/document.js";
-import { sum } from "../../../../text/sums.js";
 import { LINE_GAP, Tokens } from "../../../../text/tokens.js";
 import { fold } from "../../../../text/vocabulary.js";
 

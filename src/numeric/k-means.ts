@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "./greatest.js";
+import { indexOfGreatest } from "./arrays.js";
 
 /** A vector of length 1, which holds `values[n]` in the dimension `dimensions[n]`. */
 export interface Point {
