@@ -1,6 +1,5 @@
 import type { Name, Parse, ParsedToken, Sentence } from "./analysis.js";
-import { CensusNames } from "./lexicon/census-names.js";
-import { SimilarWords } from "./lexicon/similar-words.js";
+import { CensusNames, SimilarWords } from "./lexicon.js";
 import { withQuantities } from "./names/quantities.js";
 import { Recogniser } from "./names/recogniser.js";
 import { Syntax } from "./syntax/syntax.js";

@@ -1,5 +1,4 @@
-import { CensusNames } from "../english/lexicon/census-names.js";
-import { SimilarWords } from "../english/lexicon/similar-words.js";
+import { CensusNames, SimilarWords } from "../english/lexicon.js";
 import { Recogniser } from "../english/names/recogniser.js";
 import { type LoadWeights, readWeights, WEIGHTS_FILES } from "../english/weights-file.js";
 import { readText } from "../english/words/read-text.js";

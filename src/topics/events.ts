@@ -1,5 +1,12 @@
-import type { IndirectPhrase, NameClass, NounGroup, Parse, Phrase, Tuple } from "../english/analysis.js";
-import { oneLine } from "../english/one-line.js";
+import {
+  type IndirectPhrase,
+  type NameClass,
+  type NounGroup,
+  oneLine,
+  type Parse,
+  type Phrase,
+  type Tuple,
+} from "../english/analysis.js";
 import { type Frame, isClause, sentenceText } from "./frames.js";
 import type { TopicRule } from "./model.js";
 

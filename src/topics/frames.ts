@@ -1,7 +1,13 @@
-import type { IndirectPhrase, NounGroup, Parse, Phrase, Sentence, Tuple } from "../english/analysis.js";
-import { oneLine } from "../english/one-line.js";
-import { findNounGroups } from "../english/tuples/noun-groups.js";
-import { findTuples } from "../english/tuples/tuples.js";
+import {
+  type IndirectPhrase,
+  type NounGroup,
+  oneLine,
+  type Parse,
+  type Phrase,
+  type Sentence,
+  type Tuple,
+} from "../english/analysis.js";
+import { findNounGroups, findTuples } from "../english/tuples/tuples.js";
 import { fold } from "../text/vocabulary.js";
 import { element, inPatternOrder, type Role } from "./pattern.js";
 

@@ -5,4 +5,4 @@ export { learnTopics, type TopicLearnOptions } from "./learn/learn.js";
 export { type BareRule, type RuleVerdicts, type TopicModel, type TopicRule, withVerdicts } from "./model.js";
 export { formatTopicModel, parseTopicModel } from "./model-file.js";
 export type { Criterion, TopicMethod } from "./names.js";
-export { parseSeedRules, type SeedRule } from "./seed-rules.js";
+export { parseSeedRules, type SeedRule } from "./rules.js";

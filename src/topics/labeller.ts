@@ -1,14 +1,11 @@
 import type { Parse } from "../english/analysis.js";
 import { indexOfGreatest } from "../numeric/arrays.js";
-import { EventFilter } from "./event-filter.js";
+import { EventFilter, withoutHeadlineRepeats } from "./event-filter.js";
 import { type RuleMatch, type TopicEvent, toEvents } from "./events.js";
-import { fingerprintOf } from "./fingerprint.js";
 import { type Frame, findFrames, sentenceText } from "./frames.js";
-import { withoutHeadlineRepeats } from "./headline.js";
-import { decides, ruleConfidence, type TopicModel } from "./model.js";
-import { RuleIndex } from "./rule-index.js";
-import { WordScorer } from "./word-scorer.js";
-import { contentWords } from "./words.js";
+import { decides, fingerprintOf, ruleConfidence, type TopicModel } from "./model.js";
+import { RuleIndex } from "./rules.js";
+import { contentWords, WordScorer } from "./words.js";
 
 export interface TopicLabel {
   /** Null where no topic fits. */

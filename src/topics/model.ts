@@ -1,3 +1,4 @@
+import { EMPTY_HASH, hashUnit } from "../text/vocabulary.js";
 import type { Criterion, TopicMethod } from "./names.js";
 
 /** Says that a clause or noun phrase that fits `pattern` marks `topic`. */
@@ -83,4 +84,17 @@ export function bestRules(model: TopicModel, topic: string, count: number): Topi
 /** Laplace's rule keeps two matches out of two from looking certain. A rule written by hand is taken on trust. */
 export function ruleConfidence({ precision, coverage = 0 }: TopicRule): number {
   return precision === undefined ? 1 : (precision * coverage + 1) / (coverage + 2);
+}
+
+/** Sixteen hex digits by which a model knows its seed documents again, whatever their ids and white space. */
+export function fingerprintOf(text: string): string {
+  let first = EMPTY_HASH;
+  let second = 0;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit <= 32) continue;
+    first = hashUnit(first, unit);
+    second = hashUnit(second, first >>> 11);
+  }
+  return [first, second].map((hash) => (hash >>> 0).toString(16).padStart(8, "0")).join("");
 }

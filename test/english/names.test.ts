@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { CensusNames, SimilarWords } from "../../src/english/index.js";
-import { CLASS_FIELDS } from "../../src/english/lexicon/similar-words.js";
+import { CLASS_FIELDS } from "../../src/english/lexicon.js";
 import { shippedEnglish as english } from "../../src/run/shipped-english.js";
 
 function namesIn(text: string) {

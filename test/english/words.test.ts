@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { restoreCase } from "../../src/english/words/restore-case.js";
+import { restoreCase } from "../../src/english/words/read-text.js";
 import { findSentenceEnds } from "../../src/english/words/sentences.js";
 import { WordReader } from "../../src/english/words/word-reader.js";
 import { shippedEnglish } from "../../src/run/shipped-english.js";

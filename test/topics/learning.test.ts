@@ -1,18 +1,17 @@
 import { expect, test } from "vitest";
 import { indexOfGreatest } from "../../src/numeric/arrays.js";
+import { Matrix } from "../../src/numeric/matrix.js";
+import { findNeighbours } from "../../src/numeric/neighbours.js";
 import { seededRandom } from "../../src/numeric/random.js";
 import { type Digest, formatTopicModel, learnTopics, type TopicModel } from "../../src/topics/index.js";
+import { ridgeRegression } from "../../src/topics/learn/classifiers.js";
+import { tabulateWords } from "../../src/topics/learn/corpus.js";
 import { wordsOf } from "../../src/topics/learn/digest.js";
-import { findCandidates } from "../../src/topics/learn/rules/candidates.js";
-import { PatternTable } from "../../src/topics/learn/rules/pattern-table.js";
-import { markSupporting } from "../../src/topics/learn/rules/supporting.js";
-import { orthonormaliseColumns } from "../../src/topics/learn/words/latent-space.js";
-import { Matrix } from "../../src/topics/learn/words/matrix.js";
-import { findNeighbours } from "../../src/topics/learn/words/neighbours.js";
-import { tabulateWords } from "../../src/topics/learn/words/word-view.js";
-import { ridgeRegression } from "../../src/topics/learn/words/word-weights.js";
+import { orthonormaliseColumns } from "../../src/topics/learn/graph.js";
+import { PatternTable } from "../../src/topics/learn/pattern-table.js";
+import { findCandidates, markSupporting } from "../../src/topics/learn/rule-selection.js";
 import { TOPIC_METHODS } from "../../src/topics/names.js";
-import { WordScorer } from "../../src/topics/word-scorer.js";
+import { WordScorer } from "../../src/topics/words.js";
 import { made } from "./by-hand.js";
 
 function randomPoints(rows: number, columns: number) {

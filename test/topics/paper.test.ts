@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { evaluateTopics } from "../../src/evaluate/topics/indirect.js";
 import { settleJudgements } from "../../src/evaluate/topics/judges.js";
+import { Matrix } from "../../src/numeric/matrix.js";
 import { learnTopics, parseSeedRules } from "../../src/topics/index.js";
-import { criterionScore, strength } from "../../src/topics/learn/rules/criteria.js";
-import { DecisionList } from "../../src/topics/learn/rules/decision-list.js";
-import { PatternTable } from "../../src/topics/learn/rules/pattern-table.js";
-import { Matrix } from "../../src/topics/learn/words/matrix.js";
-import { naiveBayesRound } from "../../src/topics/learn/words/naive-bayes.js";
-import { tabulateWords } from "../../src/topics/learn/words/word-view.js";
+import { naiveBayesRound } from "../../src/topics/learn/classifiers.js";
+import { tabulateWords } from "../../src/topics/learn/corpus.js";
+import { criterionScore, DecisionList, strength } from "../../src/topics/learn/cotrain.js";
+import { PatternTable } from "../../src/topics/learn/pattern-table.js";
 import { printRule } from "../../src/topics/model.js";
 import { made } from "./by-hand.js";
 

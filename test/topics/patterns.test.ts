@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/text/input-error.js";
 import { digest, parseSeedRules } from "../../src/topics/index.js";
-import { PatternTable } from "../../src/topics/learn/rules/pattern-table.js";
+import { PatternTable } from "../../src/topics/learn/pattern-table.js";
 import { inPatternOrder, parsePattern } from "../../src/topics/pattern.js";
-import { RuleIndex } from "../../src/topics/rule-index.js";
+import { RuleIndex } from "../../src/topics/rules.js";
 import { fuzzing } from "../support/fuzz.js";
 import { made, parsed } from "./by-hand.js";
 

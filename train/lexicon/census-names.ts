@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { COMMONNESS_BITS } from "../../src/english/lexicon/census-names.js";
+import { COMMONNESS_BITS } from "../../src/english/lexicon.js";
 import type { Weights } from "../../src/english/weights-file.js";
 import { emptyTable, enter } from "./fill-table.js";
 

@@ -1,4 +1,4 @@
-import { DATA_BITS, fingerprint, WordTable } from "../../src/english/lexicon/word-table.js";
+import { DATA_BITS, fingerprint, WordTable } from "../../src/english/lexicon.js";
 
 /** The share of entries in use. Fuller tables take longer to say that a word is unknown. */
 const LOAD = 0.7;

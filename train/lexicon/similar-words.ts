@@ -6,12 +6,13 @@ import {
   ENTRY_WIDTH,
   RARITY_FIELD,
   type SimilarWordsHeader,
-} from "../../src/english/lexicon/similar-words.js";
+} from "../../src/english/lexicon.js";
 import type { Weights } from "../../src/english/weights-file.js";
+import { indexOfGreatest } from "../../src/numeric/arrays.js";
+import { clusterVectors } from "../../src/numeric/k-means.js";
 import type { Random } from "../../src/numeric/random.js";
 import { emptyTable, enter } from "./fill-table.js";
-import { fitCentres, groupByNearest, nearest } from "./k-means.js";
-import { dot, type VectorWord } from "./vectors.js";
+import { addScaled, dot, normalise, type VectorWord } from "./vectors.js";
 
 /**
  * Each level is fitted apart from the others, on the commonest words and a tenth of the rest. It is cut first into
@@ -23,6 +24,8 @@ const LEVELS = [
   { groups: 24, classes: 600, commonWords: 25_000 },
   { groups: 50, classes: 2500, commonWords: 45_000 },
 ] as const;
+
+const ROUNDS = 7;
 
 /** Class names are shown to users, in their patterns. */
 const OFFENSIVE =
@@ -59,7 +62,9 @@ export function buildSimilarWords(
 function cluster(words: readonly VectorWord[], level: (typeof LEVELS)[number], random: Random): Clustering {
   const sample = words.filter((_, rank) => rank < level.commonWords || random() < 0.1).map((word) => word.vector);
   const groups = fitCentres(sample, level.groups, random);
-  const centresByGroup = groupByNearest(sample, groups).map((members) =>
+  const membersByGroup = groups.map((): Float32Array[] => []);
+  for (const vector of sample) membersByGroup[nearest(vector, groups)]!.push(vector);
+  const centresByGroup = membersByGroup.map((members) =>
     fitCentres(members, Math.ceil((level.classes * members.length) / sample.length), random),
   );
   const centres = centresByGroup.flat();
@@ -69,6 +74,19 @@ function cluster(words: readonly VectorWord[], level: (typeof LEVELS)[number], r
     return indexOf.get(candidates[nearest(vector, candidates)]!)!;
   });
   return { centres, classes };
+}
+
+/** The centres, each of length 1, of the clusters that are not empty. */
+function fitCentres(vectors: readonly Float32Array[], count: number, random: Random): Float32Array[] {
+  const sums: Float32Array[] = [];
+  clusterVectors(vectors, count, random, ROUNDS).forEach((own, at) => {
+    sums[own] = addScaled(sums[own] ?? new Float32Array(vectors[at]!.length), vectors[at]!, 1);
+  });
+  return sums.filter(Boolean).map(normalise);
+}
+
+function nearest(vector: Float32Array, centres: readonly Float32Array[]): number {
+  return indexOfGreatest(centres.map((centre) => dot(vector, centre)));
 }
 
 /** Names each class by the member that is nearest its centre, with a bonus for being common and familiar. */

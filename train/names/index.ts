@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { Casing } from "../../src/english/lexicon/similar-words.js";
-import type { NamesHeader } from "../../src/english/names/recogniser.js";
-import { NameSearch, RUN_CLASSES, type RunClass } from "../../src/english/names/search.js";
+import { Casing } from "../../src/english/lexicon.js";
+import { NameSearch, type NamesHeader, RUN_CLASSES, type RunClass } from "../../src/english/names/recogniser.js";
 import type { Weights } from "../../src/english/weights-file.js";
-import { NO_ROLE } from "../../src/english/words/quantity-roles.js";
 import { readText } from "../../src/english/words/read-text.js";
+import { NO_ROLE } from "../../src/english/words/word.js";
 import type { WordReader, Words } from "../../src/english/words/word-reader.js";
 import { type Random, shuffled } from "../../src/numeric/random.js";
 import { firstIndex } from "../../src/text/offsets.js";

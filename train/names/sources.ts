@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { RunClass } from "../../src/english/names/search.js";
+import type { RunClass } from "../../src/english/names/recogniser.js";
 import type { Span, Stretch } from "../../src/text/document.js";
 import { Offsets } from "../../src/text/offsets.js";
 

@@ -1,5 +1,4 @@
-import type { SimilarWords } from "../../src/english/lexicon/similar-words.js";
-import { ENTRY_WIDTH } from "../../src/english/lexicon/similar-words.js";
+import { ENTRY_WIDTH, type SimilarWords } from "../../src/english/lexicon.js";
 import { type Random, shuffled } from "../../src/numeric/random.js";
 import { addScaled, dot, type VectorWord } from "../lexicon/vectors.js";
 import type { Treebank } from "./treebank.js";

@@ -1,6 +1,6 @@
-import type { SimilarWords } from "../../src/english/lexicon/similar-words.js";
+import type { SimilarWords } from "../../src/english/lexicon.js";
 import { Classifier } from "../../src/english/model/classifier.js";
-import { Grid } from "../../src/english/model/grid.js";
+import { Grid } from "../../src/english/model/features.js";
 import { type LemmaExceptions, Lemmatiser } from "../../src/english/syntax/lemmas.js";
 import type { SyntaxHeader } from "../../src/english/syntax/syntax.js";
 import { Tagger, type Tagging } from "../../src/english/syntax/tagger.js";

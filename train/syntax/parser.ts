@@ -1,4 +1,4 @@
-import { Grid } from "../../src/english/model/grid.js";
+import { Grid } from "../../src/english/model/features.js";
 import { MOVE_COUNT } from "../../src/english/syntax/arc-hybrid.js";
 import { arcKind, CLASS_LIMIT, Parser, type ParserHeader } from "../../src/english/syntax/parser.js";
 import type { Tagger, Tagging } from "../../src/english/syntax/tagger.js";

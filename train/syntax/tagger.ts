@@ -1,5 +1,5 @@
 import { allClasses } from "../../src/english/model/classifier.js";
-import { Column, Grid } from "../../src/english/model/grid.js";
+import { Column, Grid } from "../../src/english/model/features.js";
 import { OPEN_TAGS, Tagger, type TaggerHeader, type Usage } from "../../src/english/syntax/tagger.js";
 import { type Random, shuffled } from "../../src/numeric/random.js";
 import { Perceptron } from "../perceptron.js";

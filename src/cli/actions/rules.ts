@@ -5,7 +5,7 @@ import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
 import { storedFormatOf } from "../../text/stored-json.js";
 import { parseTopicModel, TOPIC_MODEL } from "../../topics/model-file.js";
 import { listFieldPatterns } from "./field-patterns.js";
-import { listTopicRules } from "./topics/rules.js";
+import { listTopicRules } from "./topics/apply.js";
 
 export interface RulesCall {
   readonly label?: readonly string[];

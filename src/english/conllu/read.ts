@@ -1,7 +1,6 @@
 import type { Stretch } from "../../text/document.js";
 import type { Name, NameClass, ParsedDocument, ParsedToken, Sentence } from "../analysis.js";
-import { type Row, type RowSentence, readSentences } from "./rows.js";
-import { unescapeSpaces } from "./spaces.js";
+import { type Row, type RowSentence, readSentences, unescapeSpaces } from "./rows.js";
 
 /** Our classes, and those of OntoNotes, which most other recognisers use. Any other class is MISC. */
 const CLASS_SPELLINGS: Record<Exclude<NameClass, "MISC">, string[]> = {

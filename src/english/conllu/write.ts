@@ -1,6 +1,5 @@
-import type { Parse, ParsedToken } from "../analysis.js";
-import { oneLine } from "../one-line.js";
-import { escapeSpaces } from "./spaces.js";
+import { oneLine, type Parse, type ParsedToken } from "../analysis.js";
+import { escapeSpaces } from "./rows.js";
 
 /** One document as CoNLL-U, with its names and its exact spacing in MISC. A document without words gives nothing. */
 export function formatConllu(id: string, parse: Parse): string {

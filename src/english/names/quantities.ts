@@ -1,8 +1,8 @@
 import type { Name } from "../analysis.js";
-import { NO_ROLE } from "../words/quantity-roles.js";
+import { NO_ROLE } from "../words/word.js";
 import type { Words } from "../words/word-reader.js";
 
-// These read a sentence as one letter a word: quantity-roles.ts says what each letter stands for.
+// These read a sentence as one letter a word: words/word.ts says what each letter stands for.
 const NUMBER = "[ndy1](?:[nk]|(?<=n)-[n1]){0,6}";
 const DAY = "[do](?:-[do])?";
 const DATES = [

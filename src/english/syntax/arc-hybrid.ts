@@ -1,4 +1,4 @@
-import { NO_WORD } from "../model/grid.js";
+import { NO_WORD } from "../model/features.js";
 import { MAX_SENTENCE_WORDS } from "../words/sentences.js";
 
 /** `left` hangs the top of the stack on the next word, and `right` on the word below it. */

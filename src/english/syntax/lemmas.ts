@@ -1,6 +1,6 @@
-import type { SimilarWords } from "../lexicon/similar-words.js";
+import type { SimilarWords } from "../lexicon.js";
 import { Letters, type Word } from "../words/word.js";
-import { PAST_TAGS } from "./past-forms.js";
+import { PAST_TAGS } from "./tagger.js";
 
 /** For each tag, the words whose lemma the rules get wrong, each followed by its lemma. */
 export type LemmaExceptions = readonly (readonly (readonly [word: string, lemma: string])[])[];

@@ -1,5 +1,4 @@
-import { Column, type Grid, NO_WORD } from "../model/grid.js";
-import { Templates } from "../model/templates.js";
+import { Column, type Grid, NO_WORD, Templates } from "../model/features.js";
 import type { ArcHybrid } from "./arc-hybrid.js";
 
 /**

@@ -1,5 +1,5 @@
-import { mix } from "../hash.js";
-import { Column, type Grid, NO_WORD } from "../model/grid.js";
+import { Column, type Grid, NO_WORD } from "../model/features.js";
+import { mix } from "../weights-file.js";
 import { ArcHybrid, Move } from "./arc-hybrid.js";
 import { ParserFeatures } from "./parser-features.js";
 

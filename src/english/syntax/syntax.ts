@@ -1,14 +1,13 @@
 import type { ParsedToken } from "../analysis.js";
-import type { SimilarWords } from "../lexicon/similar-words.js";
+import type { SimilarWords } from "../lexicon.js";
 import { Classifier } from "../model/classifier.js";
-import { Grid, NO_WORD } from "../model/grid.js";
+import { Grid, NO_WORD } from "../model/features.js";
 import type { Weights } from "../weights-file.js";
 import type { Words } from "../words/word-reader.js";
 import { MOVE_COUNT } from "./arc-hybrid.js";
 import { type LemmaExceptions, Lemmatiser } from "./lemmas.js";
 import { type Guide, Parser, type ParserHeader } from "./parser.js";
-import { retagPastFormsAsNames } from "./past-forms.js";
-import { Tagger, type TaggerHeader } from "./tagger.js";
+import { retagPastFormsAsNames, Tagger, type TaggerHeader } from "./tagger.js";
 
 /** A move that wins by this much on the few features is taken. Tuned on the development splits. */
 const PLAIN_LEAD = 170;

@@ -1,4 +1,4 @@
-import { Casing } from "../lexicon/similar-words.js";
+import { Casing } from "../lexicon.js";
 import { isLeadingAbbreviation } from "./split-chunk.js";
 import { Letters, type Word } from "./word.js";
 import type { Words } from "./word-reader.js";

@@ -1,5 +1,4 @@
-import type { CensusNames } from "../lexicon/census-names.js";
-import type { SimilarWords } from "../lexicon/similar-words.js";
+import type { CensusNames, SimilarWords } from "../lexicon.js";
 import { splitChunk } from "./split-chunk.js";
 import { Word } from "./word.js";
 

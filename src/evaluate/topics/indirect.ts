@@ -7,8 +7,8 @@ import { type Digest, rulesMatching, wordsOf } from "../../topics/learn/digest.j
 import { learnFromCorpus, type TopicLearnOptions } from "../../topics/learn/learn.js";
 import { distinctDocuments } from "../../topics/learn/seeds.js";
 import { decides, type TopicModel } from "../../topics/model.js";
-import { RuleIndex } from "../../topics/rule-index.js";
-import { WordScorer } from "../../topics/word-scorer.js";
+import { RuleIndex } from "../../topics/rules.js";
+import { WordScorer } from "../../topics/words.js";
 import { makeFolds } from "../folds.js";
 
 /** A document with all its true topics. */

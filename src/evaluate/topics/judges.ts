@@ -1,6 +1,6 @@
 import { type Digest, rulesMatching } from "../../topics/learn/digest.js";
 import type { BareRule } from "../../topics/model.js";
-import { RuleIndex } from "../../topics/rule-index.js";
+import { RuleIndex } from "../../topics/rules.js";
 
 /** A rule, and whether each of two judges found it relevant to its topic. */
 export interface JudgedRule extends BareRule {

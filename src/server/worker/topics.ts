@@ -8,7 +8,7 @@ import { digest, learnTopics, type TopicEvent, TopicLabeller, type TopicRule } f
 import { NOT_ENGLISH_FIX } from "../../topics/language.js";
 import { type Digest, framesOf } from "../../topics/learn/digest.js";
 import { withVerdicts } from "../../topics/model.js";
-import { RuleIndex } from "../../topics/rule-index.js";
+import { RuleIndex } from "../../topics/rules.js";
 import type { TopicSeed } from "../project/contents.js";
 import { rememberLast } from "../remember.js";
 import type { Workplace } from "./thread.js";

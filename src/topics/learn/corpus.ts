@@ -1,8 +1,11 @@
+import { countEach } from "../../numeric/arrays.js";
+import { SparseMatrix } from "../../numeric/matrix.js";
 import { seededRandom } from "../../numeric/random.js";
-import type { Digest } from "./digest.js";
-import { PatternTable } from "./rules/pattern-table.js";
-import { buildGraph, type Graph } from "./words/graph.js";
-import { tabulateWords, type WordView } from "./words/word-view.js";
+import { compareText } from "../../text/document.js";
+import { wordWeight } from "../words.js";
+import { type Digest, wordsOf } from "./digest.js";
+import { buildGraph, type Graph } from "./graph.js";
+import { PatternTable } from "./pattern-table.js";
 
 /** The views of a pile that do not depend on its seeds. Each is built when first needed, and once for all methods. */
 export class Corpus {
@@ -36,4 +39,40 @@ export class Corpus {
     this.#allPatterns ??= new PatternTable(this.documents, true);
     return this.#allPatterns;
   }
+}
+
+/** Bounds the model's size. Rarer words than these say little about a topic. */
+const MOST_WORDS = 30_000;
+/** In a smaller corpus most words occur in one document, and a model needs them to label new ones. */
+const FEWEST_DOCUMENTS_TO_PRUNE = 100;
+
+/** The word view of a corpus: a row for each document, a column for each word. */
+export interface WordView {
+  readonly words: readonly string[];
+  /** 1 + ln((1 + documents) / (1 + documents with the word)) */
+  readonly rarities: readonly number[];
+  readonly counts: SparseMatrix;
+  /** TF-IDF, with rows of length 1. */
+  readonly weights: SparseMatrix;
+}
+
+export function tabulateWords(documents: readonly Digest[]): WordView {
+  const frequencies = new Map<string, number>();
+  for (const document of documents) {
+    for (const word of new Set(wordsOf(document))) frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
+  }
+  const words = [...frequencies]
+    .filter(([, frequency]) => frequency > 1 || documents.length < FEWEST_DOCUMENTS_TO_PRUNE)
+    .sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
+    .slice(0, MOST_WORDS)
+    .map(([word]) => word);
+  const rarities = words.map((word) => 1 + Math.log((1 + documents.length) / (1 + frequencies.get(word)!)));
+  const columns = new Map(words.map((word, column) => [word, column]));
+  const counts = SparseMatrix.ofRows(documents.length, words.length, (row) => {
+    const known = wordsOf(documents[row]!).map((word) => columns.get(word));
+    return countEach(known.filter((column) => column !== undefined));
+  });
+  const unscaled = counts.map((count, _, column) => wordWeight(count, rarities[column]!));
+  const lengths = unscaled.rowSums(2).map(Math.sqrt);
+  return { words, rarities, counts, weights: unscaled.map((weight, row) => weight / lengths[row]!) };
 }

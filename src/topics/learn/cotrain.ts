@@ -1,7 +1,9 @@
-import type { DecisionList } from "./rules/decision-list.js";
+import { countEach } from "../../numeric/arrays.js";
+import { Matrix, type SparseMatrix } from "../../numeric/matrix.js";
+import type { Criterion } from "../names.js";
+import { impose, naiveBayesRound } from "./classifiers.js";
+import { type Choice, type IsRejected, likelyMajority, type PatternTable, type Tally, tally } from "./pattern-table.js";
 import { UNLABELLED } from "./seeds.js";
-import { Matrix, type SparseMatrix } from "./words/matrix.js";
-import { impose, naiveBayesRound } from "./words/naive-bayes.js";
 
 const MOST_ROUNDS = 400;
 const MOST_EM_ROUNDS = 20;
@@ -43,4 +45,112 @@ function growAlone(list: DecisionList, seeds: Int32Array, start: Int32Array, rou
 
 function overlay(first: Int32Array, second: Int32Array): Int32Array {
   return first.map((label, document) => (label === UNLABELLED ? second[document]! : label));
+}
+
+const RULES_PER_ROUND = 3;
+
+interface Scored extends Choice {
+  readonly score: number;
+}
+
+/** The paper's cautious learner: a list of rules that grows by a few for each topic in each round. */
+export class DecisionList {
+  /** In the order of acquisition, and by score within a round. */
+  readonly rules: Choice[] = [];
+  readonly #used: Uint8Array;
+
+  constructor(
+    private readonly table: PatternTable,
+    private readonly topicCount: number,
+    private readonly criterion: Criterion,
+    private readonly isRejected: IsRejected,
+  ) {
+    this.#used = new Uint8Array(table.occurrences.length);
+  }
+
+  /** Adds each topic's best unused patterns, going by these labels, and says whether there were any. */
+  grow(labels: Int32Array): boolean {
+    const sizes = countEach(labels);
+    const total = labels.length - (sizes.get(UNLABELLED) ?? 0);
+    const best = Array.from({ length: this.topicCount }, (): Scored[] => []);
+    this.table.occurrences.forEach(({ documents }, pattern) => {
+      if (this.#used[pattern]) return;
+      const topic = likelyMajority(documents, labels);
+      const leaders = best[topic];
+      if (!leaders) return;
+      const { right: a, labelled } = tally(documents, labels, topic);
+      const c = sizes.get(topic)! - a;
+      const score = criterionScore(this.criterion, { a, b: labelled - a, c, d: total - labelled - c });
+      if (score === undefined || score <= (leaders[RULES_PER_ROUND - 1]?.score ?? -Infinity)) return;
+      if (this.isRejected({ pattern, topic })) return;
+      best[topic] = [...leaders, { pattern, topic, score }].sort(byScore).slice(0, RULES_PER_ROUND);
+    });
+    const added = best.flat().sort(byScore);
+    for (const { pattern, topic } of added) {
+      this.#used[pattern] = 1;
+      this.rules.push({ pattern, topic });
+    }
+    return added.length > 0;
+  }
+
+  /** Labels each document by its strongest rule, with strengths measured on `labels`. */
+  label(labels: Int32Array): Int32Array {
+    const decided = new Int32Array(labels.length).fill(UNLABELLED);
+    const strongest = new Float64Array(labels.length);
+    for (const { pattern, topic } of this.rules) {
+      const { documents } = this.table.occurrences[pattern]!;
+      const own = strength(tally(documents, labels, topic), this.topicCount);
+      for (const document of documents) {
+        if (own <= strongest[document]!) continue;
+        strongest[document] = own;
+        decided[document] = topic;
+      }
+    }
+    return decided;
+  }
+}
+
+function byScore(a: Scored, b: Scored): number {
+  return b.score - a.score;
+}
+
+/** The labelled documents, by whether they have a pattern and a topic. */
+export interface TwoWayTable {
+  /** Both. */
+  readonly a: number;
+  /** The pattern without the topic. */
+  readonly b: number;
+  /** The topic without the pattern. */
+  readonly c: number;
+  /** Neither. */
+  readonly d: number;
+}
+
+interface Definition {
+  /** A pattern's precision must be above this. */
+  readonly threshold: number;
+  readonly score: (table: TwoWayTable, n: number) => number;
+}
+
+/** Surdeanu, Turmo and Ageno (2006), section 2.4. */
+const DEFINITIONS: Readonly<Record<Criterion, Definition>> = {
+  collins: { threshold: 0.95, score: ({ a, b }) => a + b },
+  riloff: { threshold: 0.5, score: ({ a, b }) => (a / (a + b)) * Math.log(a) },
+  chi2: {
+    threshold: 0.5,
+    score: ({ a, b, c, d }, n) => (n * (a * d - c * b) ** 2) / ((a + c) * (b + d) * (a + b) * (c + d) || 1),
+  },
+  mi: { threshold: 0.5, score: ({ a, b, c }, n) => Math.log((a * n) / ((a + c) * (a + b))) },
+};
+
+/** How much the criterion wants the pattern for the topic; undefined if the pattern is not precise enough. */
+export function criterionScore(criterion: Criterion, table: TwoWayTable): number | undefined {
+  const { threshold, score } = DEFINITIONS[criterion];
+  const { a, b, c, d } = table;
+  return a / (a + b) > threshold ? score(table, a + b + c + d) : undefined;
+}
+
+/** (count(p, y) + ε) / (count(p) + k ε), with ε = 1 and k topics. */
+export function strength({ right, labelled }: Tally, topicCount: number): number {
+  return (right + 1) / (labelled + topicCount);
 }

@@ -1,8 +1,8 @@
 import type { Parse, Sentence } from "../../english/analysis.js";
 import { shortened } from "../../text/wording.js";
-import { fingerprintOf } from "../fingerprint.js";
 import { findFrames, isClause, sentenceText } from "../frames.js";
-import type { RuleIndex } from "../rule-index.js";
+import { fingerprintOf } from "../model.js";
+import type { RuleIndex } from "../rules.js";
 import { contentWords } from "../words.js";
 
 export interface DigestSentence {

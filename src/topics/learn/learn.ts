@@ -1,12 +1,19 @@
 import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { type RuleVerdicts, type SeedRecord, type TopicModel, withVerdicts } from "../model.js";
+import {
+  type BareRule,
+  type RuleVerdicts,
+  type SeedRecord,
+  type TopicModel,
+  type TopicRule,
+  withVerdicts,
+} from "../model.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../names.js";
-import type { SeedRule } from "../seed-rules.js";
+import { RuleIndex, type SeedRule } from "../rules.js";
 import { Corpus } from "./corpus.js";
-import { describeChoice, describeGiven } from "./describe.js";
-import type { Digest } from "./digest.js";
+import { type Digest, type DigestSentence, rulesMatching } from "./digest.js";
 import { METHODS } from "./methods.js";
+import { type Choice, type PatternTable, tally } from "./pattern-table.js";
 import { distinctDocuments, findSeeds, type Seeds, UNLABELLED } from "./seeds.js";
 
 export interface TopicLearnOptions extends RuleVerdicts {
@@ -70,4 +77,49 @@ function recordSeeds(documents: readonly Digest[], { topics, labels }: Seeds): S
 function oneOf<Name extends string>(what: string, names: readonly Name[], name: Name = names[0]!): Name {
   if (names.includes(name)) return name;
   throw new InputError(`unknown-${what}`, { problem: `"${name}" is not a ${what}.`, fix: `Use ${names.join(", ")}.` });
+}
+
+/** An example of about this many characters is more often a plain sentence than a headline or a table. */
+const BEST_EXAMPLE_LENGTH = 90;
+
+/** Adds precision, coverage and an example to a learned rule. `outcome` holds the labels that learning ended with. */
+export function describeChoice({ pattern, topic, supporting }: Choice, table: PatternTable, outcome: Seeds): TopicRule {
+  const { documents, sentences } = table.occurrences[pattern]!;
+  const rule = { topic: outcome.topics[topic]!, pattern: table.print(pattern) };
+  const examples = Array.from(sentences, (sentence) => table.sentences[sentence]!);
+  return { ...describe(rule, documents, examples, outcome), ...(supporting && { supporting }) };
+}
+
+/** The same for a person's rules, whose patterns may be of any size and in no table. */
+export function describeGiven(rules: readonly BareRule[], documents: readonly Digest[], outcome: Seeds): TopicRule[] {
+  if (rules.length === 0) return [];
+  const index = new RuleIndex(rules);
+  const found = rules.map(() => new Map<number, DigestSentence>());
+  documents.forEach(({ sentences }, document) => {
+    for (const sentence of sentences) {
+      for (const rule of rulesMatching([sentence], index)) found[rule]!.set(document, sentence);
+    }
+  });
+  return rules.map((rule, at) => describe(rule, Int32Array.from(found[at]!.keys()), [...found[at]!.values()], outcome));
+}
+
+function describe(
+  { topic, pattern }: BareRule,
+  documents: Int32Array,
+  sentences: readonly DigestSentence[],
+  { topics, labels }: Seeds,
+): TopicRule {
+  const label = topics.indexOf(topic);
+  const { right, labelled } = tally(documents, labels, label);
+  if (labelled === 0) return { topic, pattern };
+  const onTopic = sentences.filter((_, at) => right === 0 || labels[documents[at]!] === label);
+  const misfit = ({ text }: DigestSentence): number => Math.abs(text.length - BEST_EXAMPLE_LENGTH);
+  const example = onTopic.reduce((best, sentence) => (misfit(sentence) < misfit(best) ? sentence : best)).text;
+  return {
+    topic,
+    pattern,
+    precision: Math.round((1000 * right) / labelled) / 1000,
+    coverage: documents.length,
+    example,
+  };
 }

@@ -1,18 +1,14 @@
 import { seededRandom } from "../../numeric/random.js";
 import { type BareRule, printRule, type WordRow } from "../model.js";
 import type { Criterion, TopicMethod } from "../names.js";
+import { fitWordWeights } from "./classifiers.js";
 import type { Corpus } from "./corpus.js";
-import { bootstrap, cotrain } from "./cotrain.js";
-import { findCandidates } from "./rules/candidates.js";
-import { DecisionList } from "./rules/decision-list.js";
-import type { PatternTable } from "./rules/pattern-table.js";
-import { chooseSignatureRules } from "./rules/signature.js";
-import { markSupporting } from "./rules/supporting.js";
-import type { Choice, IsRejected } from "./rules/tally.js";
+import { bootstrap, cotrain, DecisionList } from "./cotrain.js";
+import type { Labelling } from "./extent.js";
+import { labelClosed, labelOpen } from "./labelling.js";
+import type { Choice, IsRejected, PatternTable } from "./pattern-table.js";
+import { chooseSignatureRules, findCandidates, markSupporting } from "./rule-selection.js";
 import type { Seeds } from "./seeds.js";
-import { labelClosed, labelOpen } from "./words/combined.js";
-import type { Labelling } from "./words/extent.js";
-import { fitWordWeights } from "./words/word-weights.js";
 
 export interface Problem {
   readonly corpus: Corpus;

@@ -2,8 +2,7 @@ import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { fold } from "../../text/vocabulary.js";
 import { printRule } from "../model.js";
-import { RuleIndex } from "../rule-index.js";
-import type { SeedRule } from "../seed-rules.js";
+import { RuleIndex, type SeedRule } from "../rules.js";
 import { type Digest, rulesMatching } from "./digest.js";
 
 /** The label of a document whose topic is not known. Topics count from 0, and the number after the last means none. */

@@ -1,3 +1,4 @@
+import { percent } from "../../../evaluate/fields/wording.js";
 import { checkOutput, openTable, type TableOptions } from "../../../formats/index.js";
 import { sum } from "../../../numeric/arrays.js";
 import { reportNotEnglish } from "../../../run/digests.js";
@@ -5,12 +6,13 @@ import type { SetupOf } from "../../../run/tasks.js";
 import { NOT_ENGLISH } from "../../../run/topic-parse.js";
 import type { WriteTaskOptions } from "../../../run/write-task.js";
 import { counted, withCommas } from "../../../text/wording.js";
+import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
+import { printJsonLines, printLines, tableLines } from "../../print.js";
 import { note, warn } from "../../report.js";
 import { runToOutput } from "../../run-to-output.js";
-import { chooseTopics } from "./choose-topics.js";
-import { firstFew } from "./first-few.js";
-import { readTopicModel } from "./read-model.js";
+import type { RulesCall } from "../rules.js";
+import { chooseTopics, firstFew, readTopicModel } from "./shared.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
   readonly model: string;
@@ -63,4 +65,38 @@ async function apply(
     rows: sum(found.map((topic) => counts.get(topic)!)),
     byTopic: firstFew(found.map((topic) => `${withCommas(counts.get(topic)!)} ${topic}`)),
   };
+}
+
+const SHOWN_FOR_EACH_TOPIC = 20;
+const COLUMNS = ["pattern", "precision %", "coverage", "example"];
+const LEGEND =
+  "Coverage is the documents that a rule matches. Precision is the share of them that learning put in its topic.";
+const MARK_LEGEND = "* A supporting rule: it finds events and explains labels, but --rules-only passes over it.";
+
+/** Lists each topic's first rules or, as JSON Lines, the decision list in its order. */
+export function listTopicRules(model: TopicModel, call: RulesCall): Promise<void> {
+  const { top = call.json || call.all ? Infinity : SHOWN_FOR_EACH_TOPIC, output } = call;
+  const topics = chooseTopics(call.label, model.topics);
+  if (call.json) {
+    const shown = new Set(topics.flatMap((topic) => bestRules(model, topic, top)));
+    const records = model.rules
+      .filter((rule) => shown.has(rule))
+      .map(({ topic, ...rule }) => ({ label: topic, ...rule }));
+    return printJsonLines(records, output);
+  }
+  const lines = topics.flatMap((topic) => {
+    const all = bestRules(model, topic, Infinity);
+    const rows = all
+      .slice(0, top)
+      .map((rule) => [
+        rule.pattern + (decides(rule) ? "" : " *"),
+        rule.precision && percent(rule.precision),
+        rule.coverage,
+        rule.example,
+      ]);
+    const heading = `${topic}: ${rows.length < all.length ? `the first ${top} of ` : ""}${counted(all.length, "rule")}`;
+    return [heading, ...(rows.length > 0 ? tableLines(COLUMNS, rows, output) : []), ""];
+  });
+  const hasMarks = topics.some((topic) => !bestRules(model, topic, top).every(decides));
+  return printLines([...lines, LEGEND, ...(hasMarks ? [MARK_LEGEND] : [])], output);
 }

@@ -23,8 +23,7 @@ import { counted } from "../../../text/wording.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";
 import { note, progress, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
-import { chooseTopics } from "./choose-topics.js";
-import { percent } from "./percent.js";
+import { chooseTopics, percent } from "./shared.js";
 
 interface Options extends RunOptions, TableOptions, Pick<IndirectOptions, "seeds" | "closed" | "seed"> {
   readonly method?: readonly TopicMethod[];

@@ -17,9 +17,7 @@ import { counted } from "../../../text/wording.js";
 import { bestRules } from "../../../topics/model.js";
 import { note, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
-import { chooseTopics } from "./choose-topics.js";
-import { percent } from "./percent.js";
-import { readTopicModel } from "./read-model.js";
+import { chooseTopics, percent, readTopicModel } from "./shared.js";
 
 type Sheets = readonly [first: string, second: string];
 

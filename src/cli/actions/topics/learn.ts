@@ -7,10 +7,10 @@ import { counted } from "../../../text/wording.js";
 import { learnTopics, type TopicLearnOptions } from "../../../topics/learn/learn.js";
 import type { TopicModel } from "../../../topics/model.js";
 import { formatTopicModel } from "../../../topics/model-file.js";
-import { parseSeedRules } from "../../../topics/seed-rules.js";
+import { parseSeedRules } from "../../../topics/rules.js";
 import { note, warn } from "../../report.js";
 import { runReports } from "../../run-to-output.js";
-import { firstFew } from "./first-few.js";
+import { firstFew } from "./shared.js";
 
 interface Options extends RunOptions, Pick<TopicLearnOptions, "method" | "criterion" | "closed" | "seed"> {
   readonly output: string;

@@ -1,8 +1,7 @@
-import { sum } from "../../../numeric/arrays.js";
-import { softmax } from "../../chances.js";
-import { membersOf, type Seeds, UNLABELLED } from "../seeds.js";
+import { softmax, sum } from "../../numeric/arrays.js";
+import { Matrix, type SparseMatrix } from "../../numeric/matrix.js";
 import { type Graph, spread } from "./graph.js";
-import { Matrix, type SparseMatrix } from "./matrix.js";
+import { membersOf, type Seeds, UNLABELLED } from "./seeds.js";
 
 // The constants were tuned on fifteen topics of four news corpora, each seeded alone with 1, 3 and 10 documents.
 /** How much a seed speaks for itself, beside its region of the graph. */

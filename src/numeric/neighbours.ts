@@ -1,5 +1,5 @@
-import type { Random } from "../../../numeric/random.js";
 import type { Matrix } from "./matrix.js";
+import type { Random } from "./random.js";
 
 const TREES = 6;
 const LEAF_SIZE = 64;

@@ -1,5 +1,31 @@
-import { readWeights } from "../weights-file.js";
-import { WordTable } from "./word-table.js";
+import { hashText, readWeights } from "./weights-file.js";
+
+/** The low bits of an entry's first number are free for data; the 22 above them are the word's fingerprint. */
+export const DATA_BITS = 10;
+
+/**
+ * A hash table of lower-case words that holds no words, only fingerprints: about one unknown word in a million is
+ * taken for a known one. An entry is `width` numbers, and an empty one starts with 0.
+ */
+export class WordTable {
+  constructor(
+    readonly entries: Int32Array,
+    readonly width: number,
+  ) {}
+
+  /** Where the word's entry starts; for an unknown word, the empty entry in which it would go. */
+  find(lowerCase: string): number {
+    const { entries, width } = this;
+    const wanted = fingerprint(lowerCase);
+    let at = ((hashText(lowerCase) >>> 1) % (entries.length / width)) * width;
+    while (entries[at] !== 0 && entries[at]! >>> DATA_BITS !== wanted) at = (at + width) % entries.length;
+    return at;
+  }
+}
+
+export function fingerprint(lowerCase: string): number {
+  return hashText(lowerCase, 0x5bd1e995) >>> DATA_BITS || 1;
+}
 
 export interface SimilarWordsHeader {
   /** For each level, the name of each class. */
@@ -70,5 +96,33 @@ export class SimilarWords {
 
   #read(entry: number, field: BitField): number {
     return (this.#table.entries[entry + field[0]]! >>> field[1]) & ((1 << field[2]) - 1);
+  }
+}
+
+/** An entry's data is how common the word is as a first name, then as a last name, in this many bits each. */
+export const COMMONNESS_BITS = 2;
+const COMMONNESS_MASK = (1 << COMMONNESS_BITS) - 1;
+
+/**
+ * The first and last names of the 1990 US Census. Letter case is ignored. Each method gives 0 for a word that is not
+ * such a name, and otherwise 1 (rare), 2 or 3 (common).
+ */
+export class CensusNames {
+  readonly #table: WordTable;
+
+  constructor(bytes: Uint8Array) {
+    this.#table = new WordTable(readWeights(bytes).tables[0]!, 1);
+  }
+
+  firstName(word: string): number {
+    return this.#data(word) & COMMONNESS_MASK;
+  }
+
+  lastName(word: string): number {
+    return (this.#data(word) >> COMMONNESS_BITS) & COMMONNESS_MASK;
+  }
+
+  #data(word: string): number {
+    return this.#table.entries[this.#table.find(word.toLowerCase())]!;
   }
 }

@@ -1,4 +1,4 @@
-import { indexOfGreatest } from "../../../numeric/arrays.js";
+import { indexOfGreatest } from "./arrays.js";
 
 /** A dense matrix, stored row after row. */
 export class Matrix {

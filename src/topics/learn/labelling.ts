@@ -1,11 +1,11 @@
-import type { Random } from "../../../numeric/random.js";
-import { softmax } from "../../chances.js";
-import type { Seeds } from "../seeds.js";
-import { addBackgrounds } from "./background.js";
+import { softmax } from "../../numeric/arrays.js";
+import { clusterVectors } from "../../numeric/k-means.js";
+import { Matrix, type SparseMatrix } from "../../numeric/matrix.js";
+import type { Random } from "../../numeric/random.js";
+import { balancedRound, impose } from "./classifiers.js";
 import { type Labelling, labelExtents } from "./extent.js";
 import { type Graph, spread } from "./graph.js";
-import { Matrix, type SparseMatrix } from "./matrix.js";
-import { balancedRound, impose } from "./naive-bayes.js";
+import { type Seeds, UNLABELLED } from "./seeds.js";
 
 interface Schedule {
   readonly rounds: number;
@@ -79,4 +79,30 @@ function refine(weights: SparseMatrix, start: Matrix, seeds: Seeds, schedule: Sc
 function proportions(row: Float32Array): Float32Array {
   const total = row.reduce((sum, value) => sum + value);
   return row.map((value) => value / (total || 1));
+}
+
+const MOST_COMPONENTS = 30;
+/**
+ * The size of a background class, in topics. Small ones carve off the outlying parts of a topic, and large ones let it
+ * spread; where the clusters fall is partly luck. So three backgrounds are made, and they vote.
+ */
+const COMPONENT_SIZES = [2, 3, 5];
+
+/**
+ * First classes for every document of a pile that is partly about other things. `taken` gives each topic the documents
+ * within its extent. The rest, those least like the seeds, are clustered into background classes on the scale of a
+ * topic, since one class for all of them would be too vague to compete (after Liu, Lee, Yu and Li 2002).
+ */
+export function addBackgrounds(graph: Graph, taken: Seeds, random: Random): Matrix[] {
+  const labels = taken.labels.slice();
+  const rest = [...labels.keys()].filter((document) => labels[document] === UNLABELLED);
+  const topicSize = (labels.length - rest.length) / taken.topics.length;
+  const vectors = rest.map((document) => graph.points.row(document));
+  return COMPONENT_SIZES.map((size) => {
+    const components = Math.min(MOST_COMPONENTS, Math.ceil(rest.length / (size * topicSize)));
+    clusterVectors(vectors, components, random).forEach((component, at) => {
+      labels[rest[at]!] = taken.topics.length + component;
+    });
+    return Matrix.ofLabels(labels, taken.topics.length + components);
+  });
 }
