@@ -10,7 +10,7 @@ import { WeightedFinder } from "../src/fields/weighted/finder.js";
 import { readExamples } from "../src/formats/index.js";
 import { sum } from "../src/numeric/arrays.js";
 import { seededRandom, shuffled } from "../src/numeric/random.js";
-import { shippedKnowledge as knowledge } from "../src/run/shipped-knowledge.js";
+import { shippedKnowledge as knowledge } from "../src/run/model-files.js";
 import { type Document, sameSpan, type TaggedDocument } from "../src/text/document.js";
 import { printHeader, printRow } from "./table.js";
 

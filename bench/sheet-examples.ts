@@ -9,7 +9,7 @@ import { Extractor } from "../src/fields/extractor.js";
 import { learn } from "../src/fields/learn/index.js";
 import { readExamples, writeTable } from "../src/formats/index.js";
 import { seededRandom, shuffled } from "../src/numeric/random.js";
-import { shippedKnowledge as knowledge } from "../src/run/shipped-knowledge.js";
+import { shippedKnowledge as knowledge } from "../src/run/model-files.js";
 import type { Span, TaggedDocument, Value } from "../src/text/document.js";
 
 const EXAMPLES = 10;

@@ -9,8 +9,7 @@ export {
   type WriteOptions,
 } from "./formats/index.js";
 export * from "./index.js";
+export { shippedEnglish } from "./run/english.js";
 export { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "./run/extract-files.js";
-export { loadModel, loadRules, saveModel } from "./run/field-files.js";
 export { type LearnFromFilesOptions, learnFromFiles } from "./run/learn-from-files.js";
-export { shippedEnglish } from "./run/shipped-english.js";
-export { shippedKnowledge } from "./run/shipped-knowledge.js";
+export { loadModel, loadRules, saveModel, shippedKnowledge } from "./run/model-files.js";

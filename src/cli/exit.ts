@@ -1,12 +1,15 @@
 import { CommanderError } from "commander";
-import { explainSystemError } from "../formats/files/system-error.js";
+import { explainSystemError } from "../formats/files/errors.js";
+import { withFlags } from "../text/input-error.js";
 import { printable } from "../text/wording.js";
 
 export const EXIT = { failure: 1, wrongCall: 2, someUnread: 3 } as const;
 
 /** Messages repeat users' text: perhaps control characters, or the queue's address in a mistyped call. */
 export function forTerminal(message: string): string {
-  return message.replace(/(rediss?:\/+)\S*@/gi, "$1***@").replace(/[^\n\t]+/g, printable);
+  return withFlags(message)
+    .replace(/(rediss?:\/+)\S*@/gi, "$1***@")
+    .replace(/[^\n\t]+/g, printable);
 }
 
 /** Ends the process. The user's faults and the system's get a message; only our own bugs get a stack. */

@@ -1,6 +1,7 @@
 import { isStandardOutput, saveFile } from "../formats/files/output.js";
 import type { Row } from "../formats/tables/cell.js";
 import { alignedTable } from "../formats/tables/terminal.js";
+import { withFlags } from "../text/input-error.js";
 import { printable } from "../text/wording.js";
 
 function isTerminal(output: string | undefined): boolean {
@@ -18,7 +19,7 @@ export function tableLines(columns: readonly string[], rows: readonly Row[], out
 
 /** Writes lines for a person to read. On a terminal, what stands «between guillemets» is bold. */
 export function printLines(lines: readonly string[], output: string | undefined): Promise<void> {
-  const text = lines.map((line) => `${printable(line)}\n`).join("");
+  const text = lines.map((line) => `${printable(withFlags(line))}\n`).join("");
   const isStyled = isTerminal(output) && process.stdout.hasColors();
   return saveFile(output ?? "-", isStyled ? text.replace(/«[^«»\n]*»/g, "\u001b[1m$&\u001b[22m") : text);
 }

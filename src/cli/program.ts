@@ -1,17 +1,11 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { addConvertCommand } from "./commands/convert.js";
-import { addDemoCommand } from "./commands/demo.js";
-import { addEvaluateCommand } from "./commands/evaluate.js";
-import { addExplainCommand } from "./commands/explain.js";
-import { addExtractCommand } from "./commands/extract.js";
-import { addLearnCommand } from "./commands/learn.js";
+import { addDemoCommand, addExtractCommand, addLearnCommand } from "./commands/extract.js";
+import { addEvaluateCommand, addExplainCommand, addRulesCommand } from "./commands/inspect.js";
 import { addParseCommand } from "./commands/parse.js";
-import { addRulesCommand } from "./commands/rules.js";
-import { addSuggestCommand } from "./commands/suggest.js";
-import { addTagCommand } from "./commands/tag.js";
+import { addWorkerCommand } from "./commands/servers.js";
+import { addConvertCommand, addSuggestCommand, addTagCommand } from "./commands/tagging.js";
 import { addTopicsCommand } from "./commands/topics.js";
-import { addWorkerCommand } from "./commands/worker.js";
 import { forTerminal } from "./exit.js";
 import { examples } from "./options.js";
 
@@ -35,6 +29,7 @@ export function createProgram(): Command {
   const program = new Command("gleanery")
     .description(manifest.description)
     .version(manifest.version)
+    .hook("preAction", (_, command) => void command.setOptionValue("namesFlags", true))
     .exitOverride()
     .configureOutput({ outputError: (message, write) => write(forTerminal(message)) })
     .showHelpAfterError("Add --help to see the options and an example.")

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { compareSpans, type TaggedDocument } from "../text/document.js";
-import { InputError } from "../text/input-error.js";
+import { InputError, option } from "../text/input-error.js";
 import type { Warn } from "./documents/source.js";
 import { bratLabel, formatBrat } from "./examples/brat.js";
 import { flatSpans, formatConll } from "./examples/conll.js";
@@ -102,7 +102,7 @@ export function chooseAnnotationFormat({ output, to }: TableOptions): Annotation
   throw new InputError("unknown-format", {
     file: output,
     problem: "It is not clear which format to write.",
-    fix: `Give --to one of ${ANNOTATION_FORMATS.join(", ")}.`,
+    fix: `Give ${option("to")} one of ${ANNOTATION_FORMATS.join(", ")}.`,
   });
 }
 
@@ -137,7 +137,7 @@ async function checkReplaceable(path: string, { text }: TaggedDocument): Promise
   throw new InputError("would-replace", {
     file: path,
     problem: "Another document has this name already.",
-    fix: "Give -o a new folder.",
+    fix: `Give ${option("output")} a new folder.`,
   });
 }
 
@@ -158,7 +158,7 @@ export async function writeExamples(
   if (isOneFile && (documents.length > 1 || (output === "-" && format === "brat"))) {
     throw new InputError("needs-folder", {
       problem: `${format} has a file for each document.`,
-      fix: `Give -o a folder, with --to ${format}.`,
+      fix: `Give ${option("output")} a folder, with ${option("to")} ${format}.`,
     });
   }
   if (output === "-") return saveFile(output, documents.map((document) => write.each(document).txt).join(""));

@@ -1,6 +1,21 @@
 import { type Batch, openBatch, type ReadOptions } from "../formats/index.js";
 import { type Fault, InputError } from "../text/input-error.js";
-import { type Outcome, TASKS, type Task, type TaskName } from "./tasks.js";
+import { type Outcome, readTask, type Task, type Work } from "./tasks/task.js";
+
+/** Everything that can run on threads or on the queue. */
+const TASKS = {
+  read: async () => readTask,
+  extract: async () => (await import("./tasks/extract.js")).extractTask,
+  parse: async () => (await import("./tasks/parse.js")).parseTask,
+  digest: async () => (await import("./tasks/topics.js")).digestTask,
+  label: async () => (await import("./tasks/topics.js")).labelTask,
+  events: async () => (await import("./tasks/topics.js")).eventsTask,
+};
+
+export type TaskName = keyof typeof TASKS;
+type TaskOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type SetupOf<Name extends TaskName> = Parameters<TaskOf<Name>>[0];
+export type ChunkOf<Name extends TaskName> = Awaited<ReturnType<Awaited<ReturnType<TaskOf<Name>>>>>["chunk"];
 
 /** All that a thread or a worker must know, besides the batches. */
 export interface Plan {
@@ -35,18 +50,18 @@ export interface Executor {
 
 /** The one piece of code that works on a batch, wherever it runs. */
 export function batchWork({ task, setup, reading }: Plan): (batch: Batch) => Promise<Reply> {
-  const load: () => Promise<Task<unknown, unknown>> = TASKS[task];
-  let prepared: ReturnType<Task<unknown, unknown>["prepare"]> | undefined;
+  const load: () => Promise<Task<never, unknown>> = TASKS[task];
+  let prepared: Promise<Work<unknown>> | undefined;
   return async (batch: Batch): Promise<Reply> => {
     try {
-      prepared ??= load().then(({ prepare }) => prepare(setup));
+      prepared ??= load().then((prepare) => prepare(setup as never));
       const work = await prepared;
       const documents = await openBatch(batch, reading);
       const problems: Problem[] = [];
       for (const { id, problem, unreadable = false } of documents) {
         if (problem) problems.push({ id, message: problem, unreadable });
       }
-      return { ...work(documents), documents: documents.length, size: batch.size, slow: batch.slow, problems };
+      return { ...(await work(documents)), documents: documents.length, size: batch.size, slow: batch.slow, problems };
     } catch (error) {
       if (error instanceof InputError) return { code: error.code, fault: error.fault };
       throw error;

@@ -19,8 +19,8 @@ export type Inputs = readonly string[] | Corpus;
 
 /** Callers pass all their options in one object. Only these go on to threads and workers. */
 function readingPart(options: ReadOptions): ReadOptions {
-  const { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags } = options;
-  return { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags };
+  const { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags, namesFlags } = options;
+  return { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags, namesFlags };
 }
 
 /** Standard input, or what a shell makes of `<(command)`. */

@@ -5,8 +5,8 @@ import { InputError } from "../text/input-error.js";
 import { counted } from "../text/wording.js";
 import { NOT_ENGLISH_FIX } from "../topics/language.js";
 import type { Digest } from "../topics/learn/digest.js";
+import { NOT_ENGLISH } from "./english.js";
 import { type RunOptions, runTask } from "./run-task.js";
-import { NOT_ENGLISH } from "./topic-parse.js";
 
 interface MaybeLabelled extends Pick<SourceDocument, "id" | "text" | "parse"> {
   readonly labels?: readonly string[];

@@ -3,10 +3,10 @@ import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
 import type { FieldModel } from "../fields/field-model.js";
 import { checkOutput, openResults, type ResultCheckpoint, resultLayout, type WriteOptions } from "../formats/index.js";
-import type { Summary } from "./bookmark.js";
 import { type Inputs, openCorpus } from "./corpus.js";
-import { shippedKnowledge } from "./shipped-knowledge.js";
+import { shippedKnowledge } from "./model-files.js";
 import { COUNTS } from "./tasks/extract.js";
+import type { Summary } from "./write-task.js";
 import { type WriteTaskOptions, writeTask } from "./write-task.js";
 
 export interface ExtractFilesOptions extends Omit<ExtractOptions, "knowledge">, WriteOptions, WriteTaskOptions {

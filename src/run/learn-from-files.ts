@@ -3,9 +3,9 @@ import { slipWarning } from "../fields/learn/cuts.js";
 import { type LearnOptions, learn } from "../fields/learn/index.js";
 import { type ExampleOptions, readExamples } from "../formats/index.js";
 import type { TaggedDocument } from "../text/document.js";
+import { shippedKnowledge } from "./model-files.js";
 import type { RunOptions } from "./run-task.js";
 import { type Sample, sampleDocuments } from "./sample.js";
-import { shippedKnowledge } from "./shipped-knowledge.js";
 
 /** More untagged text than this teaches nothing more, and takes longer. */
 export const FIELD_SAMPLE = { maxDocuments: 20_000, maxCharacters: 4_000_000 } as const;

@@ -1,7 +1,7 @@
 import { Extractor } from "../fields/extractor.js";
 import type { FieldModel } from "../fields/field-model.js";
 import type { Rules } from "../fields/rules/rule.js";
-import { shippedKnowledge } from "../run/shipped-knowledge.js";
+import { shippedKnowledge } from "../run/model-files.js";
 import type { Collection } from "./project/collection.js";
 import type { Find } from "./table/table.js";
 

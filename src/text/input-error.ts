@@ -27,3 +27,34 @@ export class InputError extends Error {
     super(`${place && `${place}: `}${fault.problem} ${fault.fix}`);
   }
 }
+
+/**
+ * How a message names an option: as the library has it. The command turns it into its flag, with `withFlags`.
+ *
+ * @example
+ * `Name it with ${option("textColumn")}.` // `options.textColumn`, or --text-column
+ * option("split", "pages") // `options.split = "pages"`, or --split pages
+ * option("curve", false) // `options.curve = false`, or --no-curve
+ */
+export function option(name: string, value?: string | number | false): string {
+  return `\`options.${name}${value === undefined ? "" : ` = ${JSON.stringify(value)}`}\``;
+}
+
+/** The flags that are not just their options' names with hyphens. */
+const FLAGS = new Map([
+  ["output", "-o"],
+  ["wordLists", "--word-list"],
+]);
+
+/** A message as the command's users need it, with a flag in the place of each `option`. */
+export function withFlags(message: string): string {
+  return message.replace(
+    /`options\.(\w+)(?: = ("(?:[^"\\]|\\["\\])*"|[\w.]+))?`/g,
+    (_, name: string, value?: string) => {
+      const hyphenated = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+      if (value === "false") return `--no-${hyphenated}`;
+      const flag = FLAGS.get(name) ?? `--${hyphenated}`;
+      return value === undefined ? flag : `${flag} ${value.replace(/^"([\p{L}\p{N}_.,:=/-]+)"$/u, "$1")}`;
+    },
+  );
+}

@@ -71,6 +71,6 @@ test("applying never imports learning", () => {
 
 test("help loads only the declarations of the commands", () => {
   const needed =
-    /^(src\/cli\/(?!actions\/)|commander$|node:|package\.json|.*\/(input-error|wording|system-error|names|settings)\.ts$)/;
+    /^(src\/cli\/(?!actions\/)|commander$|node:|package\.json|.*\/(input-error|wording|files\/errors|names|settings)\.ts$)/;
   expect(loadedWith("src/cli/main.ts").filter((file) => !needed.test(file))).toEqual([]);
 });

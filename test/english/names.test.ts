@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CensusNames, SimilarWords } from "../../src/english/index.js";
 import { CLASS_FIELDS } from "../../src/english/lexicon.js";
-import { shippedEnglish as english } from "../../src/run/shipped-english.js";
+import { shippedEnglish as english } from "../../src/run/english.js";
 
 function namesIn(text: string) {
   return english.names(text).map(({ start, end, label }) => `${label} ${text.slice(start, end)}`);

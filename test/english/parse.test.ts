@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { English, findTuples } from "../../src/english/index.js";
-import { shippedEnglish } from "../../src/run/shipped-english.js";
-import { loadShippedWeights } from "../../src/run/shipped-knowledge.js";
+import { shippedEnglish } from "../../src/run/english.js";
+import { loadShippedWeights } from "../../src/run/model-files.js";
 import { fromJsonLines, toJsonLines, workspace } from "../support/workspace.js";
 
 const SLOW = { timeout: 120_000 };

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { restoreCase } from "../../src/english/words/read-text.js";
 import { findSentenceEnds } from "../../src/english/words/sentences.js";
 import { WordReader } from "../../src/english/words/word-reader.js";
-import { shippedEnglish } from "../../src/run/shipped-english.js";
+import { shippedEnglish } from "../../src/run/english.js";
 import { fuzzing } from "../support/fuzz.js";
 
 const reader = new WordReader(shippedEnglish.similarWords, shippedEnglish.censusNames);

@@ -1,7 +1,7 @@
 import { setImmediate as tick } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inOrder } from "../../src/run/in-order.js";
+import { inOrder } from "../../src/run/run-task.js";
 
 async function after(ticks: number) {
   for (let count = 0; count < ticks; count++) await tick();

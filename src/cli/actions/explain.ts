@@ -6,8 +6,8 @@ import type { Document } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
 import { quote } from "../../text/wording.js";
-import type { ExtractorCall } from "../extractor-options.js";
-import { openExtractor } from "../open-extractor.js";
+import { openExtractor } from "../model-call.js";
+import type { ExtractorCall } from "../options.js";
 import { printJsonLines, printLines } from "../print.js";
 import { reportUnread } from "../report.js";
 

@@ -1,12 +1,12 @@
 import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput, chooseOutputFormat, keepStandardInput } from "../../formats/index.js";
+import { packageFile } from "../../package-file.js";
 import { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "../../run/extract-files.js";
-import { loadModel, loadRules } from "../../run/field-files.js";
+import { loadModel, loadRules } from "../../run/model-files.js";
 import { counted, withCommas } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
-import { note, warn } from "../report.js";
-import { rulesFileOf } from "../rules-file.js";
-import { withReports } from "../run-to-output.js";
+import { rulesFileOf } from "../model-call.js";
+import { note, warn, withReports } from "../report.js";
 
 export interface ExtractCall extends LearnCall, Omit<ExtractFilesOptions, "rules"> {
   readonly examples?: readonly string[];
@@ -40,7 +40,7 @@ export async function extract(inputs: readonly string[], call: ExtractCall): Pro
   if (examples) {
     // The columns to keep are looked up after learning has read the input.
     if (call.keepColumns && inputs.includes("-")) await keepStandardInput();
-    const { learnAndReport } = await import("../learning.js");
+    const { learnAndReport } = await import("./learn.js");
     const { model, sample } = await learnAndReport(inputs, { ...options, examples, twice: true });
     const all = { ...options, fields: undefined };
     summarise(await withReports((reports) => extractFiles(sample.corpus, model, { ...all, ...reports })), inputs, call);
@@ -48,4 +48,13 @@ export async function extract(inputs: readonly string[], call: ExtractCall): Pro
     const model = call.model === undefined ? undefined : await loadModel(call.model);
     summarise(await withReports((reports) => extractFiles(inputs, model, { ...options, ...reports })), inputs, call);
   }
+}
+
+export async function demo(): Promise<void> {
+  const folder = packageFile("examples");
+  // From there, the ids are short and the same on every machine.
+  process.chdir(folder);
+  await extract(["untagged"], { examples: ["tagged"], to: "table" });
+  note(`\nThat was: gleanery extract untagged --examples tagged\nBoth folders are in ${folder}`);
+  note("To tag documents of your own: gleanery tag YOUR-FOLDER");
 }

@@ -1,12 +1,48 @@
+import { suggest } from "../../fields/learn/suggest.js";
 import { isStandardOutput } from "../../formats/files/output.js";
-import { checkOutput } from "../../formats/index.js";
-import { saveModel } from "../../run/field-files.js";
-import type { LearnFromFilesOptions } from "../../run/learn-from-files.js";
+import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
+import {
+  type Learned,
+  type LearnFromFilesOptions,
+  learnFromFiles,
+  readForLearning,
+} from "../../run/learn-from-files.js";
+import { saveModel, shippedKnowledge } from "../../run/model-files.js";
+import type { WordList } from "../../text/classes/token-class.js";
 import { counted } from "../../text/wording.js";
-import { type LearnCall, wordListFiles } from "../learn-options.js";
-import { learnAndReport } from "../learning.js";
-import { note } from "../report.js";
-import { runReports } from "../run-to-output.js";
+import { type LearnCall, tplexPart, wordListFiles } from "../learn-options.js";
+import { note, progress, runReports, warn } from "../report.js";
+
+/** Lists that are given one name are joined. */
+export async function readWordLists({ wordList = [] }: LearnCall): Promise<WordList[]> {
+  const lists = new Map<string, string[]>();
+  for (const [name, file] of wordList) {
+    const entries = (await readTextFile(file)).split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+    lists.set(name, (lists.get(name) ?? []).concat(entries));
+  }
+  return Array.from(lists, ([name, entries]) => ({ name, entries }));
+}
+
+/** Learns for a command, and says from what. */
+export async function learnAndReport(
+  inputs: readonly string[],
+  call: LearnCall & LearnFromFilesOptions,
+): Promise<Learned> {
+  const learned = await learnFromFiles(inputs, {
+    ...call,
+    tplex: tplexPart(call),
+    wordLists: await readWordLists(call),
+    onReading: progress("Reading"),
+    onProgress: progress("Learning"),
+    onWarning: warn,
+  });
+  const { model, sample } = learned;
+  const { length } = sample.documents;
+  const part = length < sample.total ? `a sample of ${counted(length, "text")} (seed ${call.seed ?? 0}) of the ` : "";
+  const sources = `${counted(model.examples.length, "example")} and ${part}${counted(sample.total, "document")}`;
+  note(`Learned ${counted(model.fields.length, "field")} from ${sources}.`);
+  return learned;
+}
 
 export async function learn(
   inputs: readonly string[],
@@ -19,4 +55,19 @@ export async function learn(
   await saveModel(output, model);
   if (isStandardOutput(output)) return;
   note(`Saved ${counted(model.patterns.length, "pattern")} to ${output}. To read them: gleanery rules ${output}`);
+}
+
+export async function suggestNext(
+  inputs: readonly string[],
+  call: Partial<LearnFromFilesOptions> & { readonly count: number },
+): Promise<void> {
+  const { examples: given = [], count, output } = call;
+  await checkOutput(output, [...inputs, ...given]);
+  const { onProgress: onReading, ...reports } = runReports("Reading");
+  const { examples, sample } = await readForLearning(inputs, { ...call, ...reports, onReading, examples: given });
+  const options = { ...call, knowledge: shippedKnowledge, onProgress: progress("Choosing") };
+  const chosen = suggest(sample.documents, examples, count, options);
+  if (chosen.length < count)
+    note(`There ${chosen.length === 1 ? "is" : "are"} only ${counted(chosen.length, "document")} to suggest.`);
+  await saveFile(output ?? "-", chosen.map(({ id }) => `${id}\n`).join(""));
 }

@@ -5,8 +5,7 @@ import type { WriteTaskOptions } from "../../run/write-task.js";
 import { InputError } from "../../text/input-error.js";
 import { counted } from "../../text/wording.js";
 import { NOT_ENGLISH_FIX } from "../../topics/language.js";
-import { note, warn } from "../report.js";
-import { runToOutput } from "../run-to-output.js";
+import { note, runToOutput, warn } from "../report.js";
 
 export interface ParseCall extends WriteTaskOptions {
   readonly to?: ParseFormat;

@@ -1,10 +1,22 @@
+import { checkFields } from "../../fields/check-fields.js";
+import { signed } from "../../fields/explain/describe.js";
+import { describePriors, describeWordGroups } from "../../fields/explain/describe-priors.js";
+import { listPatterns } from "../../fields/explain/list-patterns.js";
+import { type PatternReport, reportPatterns } from "../../fields/explain/pattern-report.js";
+import type { FieldModel } from "../../fields/field-model.js";
+import { ANY_FIELD, ROLES } from "../../fields/model.js";
 import { parseModel } from "../../fields/model-file.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { ruleLine } from "../../fields/rules/statement.js";
 import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
+import { FIELD_SAMPLE } from "../../run/learn-from-files.js";
+import { shippedKnowledge } from "../../run/model-files.js";
+import { sampleDocuments } from "../../run/sample.js";
 import { storedFormatOf } from "../../text/stored-json.js";
+import { counted, shortened } from "../../text/wording.js";
 import { parseTopicModel, TOPIC_MODEL } from "../../topics/model-file.js";
-import { listFieldPatterns } from "./field-patterns.js";
+import { printJsonLines, printLines, tableLines } from "../print.js";
+import { note, runReports } from "../report.js";
 import { listTopicRules } from "./topics/apply.js";
 
 export interface RulesCall {
@@ -25,4 +37,77 @@ export async function rules(file: string, inputs: readonly string[], call: Rules
   }
   if (storedFormatOf(text) === TOPIC_MODEL.format) return listTopicRules(parseTopicModel(text, file), call);
   return listFieldPatterns(parseModel(text, file), inputs, call);
+}
+
+type Listed = PatternReport & { readonly alike?: readonly string[] };
+
+/** A model with no more patterns than this in any field is listed whole, since it can be read line by line. */
+const SHORT_MODEL = 60;
+/** How much of an example's context a row shows on each side. */
+const CONTEXT = 16;
+
+/** Rows take turns among their examples, or one document would fill the column. */
+function exampleOf({ examples }: Listed, row: number): string {
+  const example = examples[row % examples.length];
+  if (!example) return "";
+  return `${[...example.before].slice(-CONTEXT).join("")}«${shortened(example.match, 2 * CONTEXT)}»${[...example.after].slice(0, CONTEXT).join("")}`;
+}
+
+function tableOf(listed: readonly Listed[], output: string | undefined): string[] {
+  const columns: [string, (pattern: Listed, row: number) => string | number | undefined][] = [
+    ["role", ({ role }) => role],
+    ["pattern", ({ pattern }) => pattern],
+    ["weight", ({ weight }) => signed(weight)],
+    ["fires", ({ fires }) => fires],
+    ["right", ({ right }) => right],
+    ["in documents", ({ firesInDocuments }) => firesInDocuments],
+    ["alike", ({ alike }) => alike?.length],
+    ["example", exampleOf],
+  ];
+  const shown = columns.filter(([, cell]) => listed[0] && cell(listed[0], 0) !== undefined);
+  const rows = listed.map((pattern, row) => shown.map(([, cell]) => cell(pattern, row)!));
+  return rows.length > 0
+    ? tableLines(
+        shown.map(([name]) => name),
+        rows,
+        output,
+      )
+    : [];
+}
+
+export async function listFieldPatterns(whole: FieldModel, inputs: readonly string[], call: RulesCall): Promise<void> {
+  const { top, output } = call;
+  const labels = [...whole.fields, ...(whole.patterns.some(({ label }) => label === ANY_FIELD) ? [ANY_FIELD] : [])];
+  const fields = call.label ?? labels;
+  checkFields(fields, labels);
+  const model = { ...whole, patterns: whole.patterns.filter(({ label }) => fields.includes(label)) };
+  const reading = { ...FIELD_SAMPLE, output, removeTags: model.tagNames, ...runReports("Reading") };
+  const sample = inputs.length > 0 ? await sampleDocuments(inputs, reading) : undefined;
+  if (sample) note(`Counted matches in ${sample.documents.length} of ${counted(sample.total, "document")}.`);
+  const options = { top, documents: sample?.documents, knowledge: shippedKnowledge };
+  if (call.json) return printJsonLines(top ? listPatterns(model, options) : reportPatterns(model, options), output);
+
+  const sizeOf = (field: string): number => model.patterns.filter(({ label }) => label === field).length;
+  const isWhole = call.all || (top === undefined && fields.every((field) => sizeOf(field) <= SHORT_MODEL));
+  const listed: Listed[] = isWhole
+    ? reportPatterns(model, options).sort(
+        (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || b.weight - a.weight,
+      )
+    : listPatterns(model, options);
+  const sections = fields.flatMap((field) => {
+    const own = listed.filter(({ label }) => label === field);
+    return [
+      `${field === ANY_FIELD ? `${field} (these count for every field)` : field}: ${isWhole ? "all" : `the ${own.length} that matter most of`} ${counted(sizeOf(field), "pattern")}`,
+      ...tableOf(own, output),
+      ...(isWhole && field !== ANY_FIELD ? describePriors(model, field).map((line) => `  ${line}`) : []),
+      "",
+    ];
+  });
+  const legend = [
+    `[before][after] matches the place between two tokens. "fires" and "right" count in the ${counted(model.examples.length, "example")}.`,
+    isWhole
+      ? "A pattern with a negative weight speaks against a value, and is right where there is none. [][] matches everywhere."
+      : '"alike" patterns fire in nearly the same places, and are folded in. --all lists every pattern.',
+  ];
+  await printLines([...sections, ...(isWhole ? describeWordGroups(model) : []), ...legend], output);
 }

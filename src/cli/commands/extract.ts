@@ -1,10 +1,8 @@
 import type { Command } from "commander";
 import type { ExtractCall } from "../actions/extract.js";
-import { addExtractorOptions } from "../extractor-options.js";
 import { addExampleOptions, addReadOptions, addResultOptions } from "../file-options.js";
 import { addLearnOptions, examplesOption } from "../learn-options.js";
-import { examples } from "../options.js";
-import { addRunOptions } from "../run-options.js";
+import { addExtractorOptions, addRunOptions, examples, jobsOption, outputOption } from "../options.js";
 
 /** Refuses options that would silently do nothing. */
 function checkCall(command: Command, options: ExtractCall): void {
@@ -40,4 +38,27 @@ export function addExtractCommand(program: Command): void {
     });
   addExtractorOptions(command);
   for (const add of [addResultOptions, addReadOptions, addExampleOptions, addLearnOptions, addRunOptions]) add(command);
+}
+
+export function addLearnCommand(program: Command): void {
+  const command = program
+    .command("learn")
+    .summary("learn a model from tagged examples, and save it")
+    .description("Learn where the fields' values start and end, from tagged examples and the untagged documents.")
+    .argument("[documents...]", "untagged documents like those to come: files, folders, globs, or -")
+    .addOption(examplesOption().makeOptionMandatory())
+    .addOption(outputOption("where to save the model").makeOptionMandatory())
+    .addOption(jobsOption())
+    .addHelpText("after", examples("learn letters/ --examples tagged/ -o model.json"))
+    .action(async (inputs, options) => (await import("../actions/learn.js")).learn(inputs, options));
+  for (const add of [addLearnOptions, addReadOptions, addExampleOptions]) add(command);
+}
+
+export function addDemoCommand(program: Command): void {
+  program
+    .command("demo")
+    .summary("see the main job on the bundled example")
+    .description("Learn from the tagged notices that come with Gleanery, and show the table for the untagged ones.")
+    .addHelpText("after", examples("demo"))
+    .action(async () => (await import("../actions/extract.js")).demo());
 }

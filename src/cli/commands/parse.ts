@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { ParseCall } from "../actions/parse.js";
 import { addParseOutputOptions, addReadOptions } from "../file-options.js";
-import { examples } from "../options.js";
-import { addRunOptions } from "../run-options.js";
+import { addRunOptions, examples } from "../options.js";
 
 export function addParseCommand(program: Command): void {
   const command = program

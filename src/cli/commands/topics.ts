@@ -1,8 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CRITERIA, TOPIC_METHODS } from "../../topics/names.js";
 import { addReadOptions, addTableOptions } from "../file-options.js";
-import { commaSeparated, examples, outputOption, repeated, seedOption, wholeNumberFrom } from "../options.js";
-import { addRunOptions, jobsOption } from "../run-options.js";
+import {
+  addRunOptions,
+  commaSeparated,
+  examples,
+  jobsOption,
+  outputOption,
+  repeated,
+  seedOption,
+  wholeNumberFrom,
+} from "../options.js";
 
 const DOCUMENTS = "files, folders, globs, or - for standard input";
 const LABELLED = "documents with their true topics, in any of the forms that seeds take";

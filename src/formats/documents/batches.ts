@@ -1,11 +1,13 @@
-import { InputError } from "../../text/input-error.js";
+import { InputError, option, withFlags } from "../../text/input-error.js";
+import { tokenise } from "../../text/tokens.js";
+import { withCommas } from "../../text/wording.js";
 import { removeTags } from "../examples/inline.js";
 import { BLOCK_BYTES, collect, type InputFile, peek, readChunks } from "../files/bytes.js";
 import { decodeText, loadEncoding } from "../files/decode.js";
+import { FILE_LIMITS } from "../files/limits.js";
 import { DOCUMENT_FORMATS, formatByEnding, formatBySignature, unknownFormat } from "./formats.js";
 import { listInputs } from "./inputs.js";
 import { openJsonLines, startsAsJsonArray, startsAsJsonLines } from "./json.js";
-import { refuseLongToken } from "./long-token.js";
 import {
   DOCUMENT_WEIGHT,
   documentsPart,
@@ -77,7 +79,7 @@ async function* partsOf(file: InputFile, options: ReadOptions): AsyncGenerator<P
 /** Reads the files as a stream, leaving the costly work to `openBatch`. */
 export async function* readBatches(files: readonly InputFile[], options: ReadOptions = {}): AsyncGenerator<Batch> {
   if (options.from !== undefined && !DOCUMENT_FORMATS.has(options.from)) {
-    throw unknownFormat(options.from, "--from", DOCUMENT_FORMATS.keys());
+    throw unknownFormat(options.from, option("from"), DOCUMENT_FORMATS.keys());
   }
   await loadEncoding(options.encoding);
   let parts: Part[] = [];
@@ -122,7 +124,9 @@ export async function openBatch({ parts }: Batch, options: ReadOptions = {}): Pr
     for (const document of part.kind === "file" ? await openFile(part, options) : part.documents)
       documents.push(document);
   }
-  return documents.map(refuseLongToken);
+  const checked = documents.map(refuseLongToken);
+  if (!options.namesFlags) return checked;
+  return checked.map((read) => (read.problem ? { ...read, problem: withFlags(read.problem) } : read));
 }
 
 /**
@@ -150,4 +154,38 @@ export async function readAllDocuments(
   options: ReadOptions = {},
 ): Promise<SourceDocument[]> {
   return readFiles(await listInputs(inputs, options), options);
+}
+
+const LONGEST_TOKEN = FILE_LIMITS.tokenCharacters;
+/** A token is measured in whole steps of this many characters, rounded down. */
+const STEP = 10_000;
+
+/** Whether one token covers the step that starts at `start`, and the first character of the next. */
+function isUnbroken(text: string, start: number): boolean {
+  if (start < 0) return false;
+  const { count, starts, ends } = tokenise(text.slice(start, start + STEP + 1));
+  return count === 1 && ends[0]! - starts[0]! > STEP;
+}
+
+/** A token past the limit must cross a multiple of the limit, so only those few places are looked at. */
+function hasLongToken(text: string): boolean {
+  for (let place = LONGEST_TOKEN; place < text.length; place += LONGEST_TOKEN) {
+    let start = place;
+    let end = place;
+    while (end - start < LONGEST_TOKEN && isUnbroken(text, start - STEP)) start -= STEP;
+    while (end - start < LONGEST_TOKEN && isUnbroken(text, end)) end += STEP;
+    if (end - start >= LONGEST_TOKEN) return true;
+  }
+  return false;
+}
+
+/** The document, or an unreadable one in its place if it has a token past the limit. */
+function refuseLongToken(document: SourceDocument): SourceDocument {
+  if (!hasLongToken(document.text)) return document;
+  const error = new InputError("too-large", {
+    file: document.id,
+    problem: `A run of letters or digits is longer than the limit of ${withCommas(LONGEST_TOKEN)} characters.`,
+    fix: "It is data rather than text: take it out, or break it into lines.",
+  });
+  return { ...unreadable(document.id, error), ...(document.columns && { columns: document.columns }) };
 }

@@ -1,7 +1,9 @@
 import { InputError } from "../../text/input-error.js";
 import { FILE_LIMITS } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
+import { TABLE_ENDINGS, type TableFormat } from "../tables/read.js";
 import { cutJson, cutJsonLines } from "./json.js";
+import { cutTable } from "./records.js";
 import type { Cutter, Decoder } from "./source.js";
 import { cutText, decodePlainText } from "./text.js";
 
@@ -15,15 +17,19 @@ export interface DocumentFormat {
   readonly decode?: () => Promise<Decoder>;
 }
 
+function tableFormat(format: TableFormat): DocumentFormat {
+  return { endings: TABLE_ENDINGS[format], cut: async () => cutTable(format) };
+}
+
 /** Every format that documents come in. Each loads its library when first used. */
 export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<string, DocumentFormat>([
   ["text", { endings: ["txt", "md"], cut: async () => cutText, decode: async () => decodePlainText }],
   ["jsonl", { endings: ["jsonl", "ndjson"], cut: async () => cutJsonLines }],
   ["json", { endings: ["json"], cut: async () => cutJson }],
-  ["csv", { endings: ["csv"], cut: async () => (await import("./table.js")).cutTable("csv") }],
-  ["tsv", { endings: ["tsv", "tab"], cut: async () => (await import("./table.js")).cutTable("tsv") }],
-  ["xlsx", { endings: ["xlsx", "xlsm"], cut: async () => (await import("./table.js")).cutTable("xlsx") }],
-  ["parquet", { endings: ["parquet", "pq"], cut: async () => (await import("./table.js")).cutTable("parquet") }],
+  ["csv", tableFormat("csv")],
+  ["tsv", tableFormat("tsv")],
+  ["xlsx", tableFormat("xlsx")],
+  ["parquet", tableFormat("parquet")],
   ["pdf", { endings: ["pdf"], decode: async () => (await import("./pdf.js")).decodePdf }],
   ["docx", { endings: ["docx", "docm", "dotx"], decode: async () => (await import("./word.js")).decodeWord }],
   [

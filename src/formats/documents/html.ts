@@ -4,8 +4,8 @@ import { compile, type FormatCallback, type SelectorDefinition } from "html-to-t
 import { Parser } from "htmlparser2";
 import { InputError } from "../../text/input-error.js";
 import { decodeText, loadEncoding } from "../files/decode.js";
+import { parseAs } from "../files/errors.js";
 import { checkElementCount, FILE_LIMITS, tooLarge } from "../files/limits.js";
-import { parseAs } from "../files/parse-as.js";
 import type { Decoder } from "./source.js";
 
 const ONE_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };

@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, fstatSync, realpathSync, type Stats } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { type InputFile, STANDARD_INPUT } from "../files/bytes.js";
+import { onFile } from "../files/errors.js";
 import { endingOf, listFiles, statOrNothing } from "../files/list.js";
 import { isStandardOutput } from "../files/output.js";
-import { onFile } from "../files/system-error.js";
 import { isOwnOutput } from "./own-output.js";
 import type { ReadOptions } from "./source.js";
 
@@ -42,7 +42,7 @@ export async function listInputs(inputs: readonly string[], options: ReadOptions
 
 function replacesInput(file: string): InputError {
   const problem = "The output would replace what is also an input.";
-  return new InputError("output-is-input", { file, problem, fix: "Give -o another name." });
+  return new InputError("output-is-input", { file, problem, fix: `Give ${option("output")} another name.` });
 }
 
 /** Refuses, before any work is done, an output that can't be written or that would replace one of the inputs. */
@@ -59,7 +59,7 @@ export async function checkOutput(
       throw new InputError("output-is-folder", {
         file: path,
         problem: "This is a folder.",
-        fix: "Give -o a file's name.",
+        fix: `Give ${option("output")} a file's name.`,
       });
     const folders = new Set(
       (await listFiles(inputs)).filter((file) => endingOf(file.path) === "txt").map((file) => dirname(file.path)),

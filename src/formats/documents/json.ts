@@ -2,7 +2,7 @@ import { InputError } from "../../text/input-error.js";
 import { collect } from "../files/bytes.js";
 import { countLineEnds, decodeText, readBlocks, splitLines } from "../files/decode.js";
 import { FILE_LIMITS } from "../files/limits.js";
-import { chooseShape, type RowRecord, recordDocument } from "./records.js";
+import { chooseShape, type RowRecord, recordDocument, SAMPLE_SIZE } from "./records.js";
 import {
   type Cutter,
   documentsPart,
@@ -12,9 +12,6 @@ import {
   type SourceDocument,
   unreadable,
 } from "./source.js";
-
-/** How many of a file's first records are looked at to choose its columns. */
-export const SAMPLE_SIZE = 50;
 
 export interface NumberedRecord {
   readonly record: RowRecord;

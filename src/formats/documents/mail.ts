@@ -1,8 +1,8 @@
 import { type AddressObject, type Attachment, type EmailAddress, type ParsedMail, simpleParser } from "mailparser";
 import { InputError } from "../../text/input-error.js";
 import { decodeText } from "../files/decode.js";
+import { parseAs } from "../files/errors.js";
 import { FILE_LIMITS } from "../files/limits.js";
-import { parseAs } from "../files/parse-as.js";
 import { DOCUMENT_FORMATS, formatByEnding } from "./formats.js";
 import { type Decoder, type SourceDocument, unreadable } from "./source.js";
 

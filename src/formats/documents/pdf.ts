@@ -1,7 +1,7 @@
 import { InputError } from "../../text/input-error.js";
 import { splitLines } from "../files/decode.js";
+import { parseAs } from "../files/errors.js";
 import { documentTooLarge, FILE_LIMITS, tooMany } from "../files/limits.js";
-import { parseAs } from "../files/parse-as.js";
 import { layOutPage, type Run } from "./pdf-layout.js";
 import { CONVERT_FIX, OPS, type Pdf, readPdf } from "./pdf-library.js";
 import type { Decoder } from "./source.js";

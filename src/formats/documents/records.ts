@@ -1,10 +1,21 @@
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { cellText } from "../tables/cell.js";
 import { findColumn, listColumns, TEXT_NAMES } from "../tables/columns.js";
-import { type ReadOptions, type RecordShape, type SourceDocument, unreadable } from "./source.js";
+import { rowRecord, streamTable, type TableFormat } from "../tables/read.js";
+import {
+  type Cutter,
+  documentsPart,
+  type ReadOptions,
+  type RecordShape,
+  type SourceDocument,
+  unreadable,
+} from "./source.js";
 
 /** A row of a table or an object of JSON, by column. */
 export type RowRecord = Readonly<Record<string, unknown>>;
+
+/** How many of a file's first records are looked at to choose its columns. */
+export const SAMPLE_SIZE = 50;
 
 export const ALL_COLUMNS = "all";
 
@@ -12,14 +23,14 @@ export const ALL_COLUMNS = "all";
 const LENGTH_LEAD = 3;
 const PHRASE_LENGTH = 20;
 
-/** The column that the user named with `option`. */
-function requireColumn(columns: readonly string[], name: string, option: string, file: string): string {
+/** The column that the user named with the option `given`. */
+function requireColumn(columns: readonly string[], name: string, given: string, file: string): string {
   const found = findColumn(columns, name);
   if (found !== undefined) return found;
   throw new InputError("unknown-column", {
     file,
     problem: `There is no column "${name}".`,
-    fix: `Give ${option} one of ${listColumns(columns)}.`,
+    fix: `Give ${given} one of ${listColumns(columns)}.`,
   });
 }
 
@@ -44,7 +55,9 @@ function obviousTextColumn(columns: readonly string[], sample: readonly RowRecor
 
 function chooseIdColumn(columns: readonly string[], file: string, options: ReadOptions): string | undefined {
   const { idColumn } = options;
-  return idColumn === undefined ? findColumn(columns, "id") : requireColumn(columns, idColumn, "--id-column", file);
+  return idColumn === undefined
+    ? findColumn(columns, "id")
+    : requireColumn(columns, idColumn, option("idColumn"), file);
 }
 
 /** Finds the columns of the text and the id from a file's first records. */
@@ -53,7 +66,7 @@ export function chooseShape(sample: readonly RowRecord[], file: string, options:
   const columns = columnsOf(sample);
   const id = chooseIdColumn(columns, file, options) ?? "id";
   if (options.textColumn !== undefined) {
-    return { id, text: requireColumn(columns, options.textColumn, "--text-column", file) };
+    return { id, text: requireColumn(columns, options.textColumn, option("textColumn"), file) };
   }
   const text = obviousTextColumn(
     columns.filter((column) => column !== id),
@@ -63,7 +76,7 @@ export function chooseShape(sample: readonly RowRecord[], file: string, options:
   throw new InputError("unknown-column", {
     file,
     problem: `It is not clear which column holds the text: there are ${listColumns(columns)}.`,
-    fix: "Name it with --text-column.",
+    fix: `Name it with ${option("textColumn")}.`,
   });
 }
 
@@ -104,6 +117,34 @@ export function noText(key: string, file: string, line: number): InputError {
     file,
     line,
     problem: `The record has no text under "${key}".`,
-    fix: "Add it, or name the right key with --text-column.",
+    fix: `Add it, or name the right key with ${option("textColumn")}.`,
   });
+}
+
+const ROWS_IN_PART = 200;
+
+/** A document for each row. */
+export function cutTable(format: TableFormat): Cutter {
+  return async function* (chunks, { path }, options) {
+    let known: RecordShape | undefined;
+    for await (const { columns, rows } of streamTable(format, chunks, path, options)) {
+      for (let start = 0; start < rows.length; start += ROWS_IN_PART) {
+        known ??= chooseShape(
+          rows.slice(0, SAMPLE_SIZE).map((row) => rowRecord(columns, row)),
+          path,
+          options,
+        );
+        const shape = known;
+        yield documentsPart(
+          rows
+            .slice(start, start + ROWS_IN_PART)
+            .map((row) =>
+              row.fault
+                ? unreadable(`${path}:${row.line}`, row.fault)
+                : recordDocument(rowRecord(columns, row), shape, path, row.line, options),
+            ),
+        );
+      }
+    }
+  };
 }

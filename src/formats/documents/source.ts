@@ -36,6 +36,8 @@ export interface ReadOptions {
   readonly split?: string | undefined;
   /** Inline tags with these names are removed from text, Word and mail files. */
   readonly removeTags?: readonly string[] | undefined;
+  /** A document's `problem` names the command's flags, and not the library's options. @internal */
+  readonly namesFlags?: boolean | undefined;
   /** The run's own output, which is never taken from a folder as a document. */
   readonly output?: string | undefined;
   /** Other files of the run, such as its model and rules, to leave out likewise. */

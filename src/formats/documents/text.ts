@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { removeTags } from "../examples/inline.js";
 import { collect } from "../files/bytes.js";
 import { decodeText, readBlocks } from "../files/decode.js";
@@ -27,7 +27,7 @@ export function checkIsText(text: string, file: string): void {
   throw new InputError("not-text", {
     file,
     problem: "This is not plain text, nor in another format that can be read.",
-    fix: fix ?? "If it is UTF-16 without a byte order mark, pass --encoding utf-16le.",
+    fix: fix ?? `If it is UTF-16 without a byte order mark, pass ${option("encoding", "utf-16le")}.`,
   });
 }
 

@@ -1,8 +1,8 @@
 import mammoth from "mammoth";
 import { InputError } from "../../text/input-error.js";
 import { decodeText } from "../files/decode.js";
+import { parseAs } from "../files/errors.js";
 import { checkElementCount, FILE_LIMITS } from "../files/limits.js";
-import { parseAs } from "../files/parse-as.js";
 import { unzip } from "../files/zip.js";
 import { htmlText } from "./html.js";
 import type { Decoder } from "./source.js";

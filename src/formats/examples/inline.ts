@@ -1,5 +1,5 @@
 import { compareSpans, type Span, type TaggedDocument } from "../../text/document.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { countLineEnds } from "../files/decode.js";
 import { FILE_LIMITS } from "../files/limits.js";
 import type { Place } from "./example.js";
@@ -85,7 +85,12 @@ export function parseInline(
       throw fault("unopened-tag", at, `${tag} closes a tag that was never opened.`, fix);
     } else if (source.includes(`</${inner.label}>`, at)) {
       const problem = `${tag} crosses <${inner.label}>, which was opened inside it on line ${lineAt(inner.at)}.`;
-      throw fault("crossed-tags", at, problem, `Close <${inner.label}> first, or leave one of them out with --fields.`);
+      throw fault(
+        "crossed-tags",
+        at,
+        problem,
+        `Close <${inner.label}> first, or leave one of them out with ${option("fields")}.`,
+      );
     } else {
       throw unclosed(inner);
     }

@@ -1,7 +1,7 @@
 // Our own JSON Lines: the one format that holds all that a tagged document can say.
 
 import type { Span, TaggedDocument } from "../../text/document.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
 import type { NumberedRecord } from "../documents/json.js";
 import { type ExampleOptions, warnAt } from "./example.js";
@@ -12,7 +12,7 @@ function rawExample({ record, line }: NumberedRecord, file: string, options: Exa
   const place = { file, line };
   const text = record[textKeyOf(record, options)];
   if (typeof text !== "string") {
-    const fix = 'Add "text". Results have it if they are extracted with --with-text.';
+    const fix = `Add "text". Results have it if they are extracted with ${option("withText")}.`;
     throw new InputError("no-text", {
       ...place,
       problem: "The record has spans, and no text for them to lie in.",

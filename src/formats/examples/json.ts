@@ -1,5 +1,5 @@
-import { parseJsonRecords, SAMPLE_SIZE } from "../documents/json.js";
-import { columnsOf } from "../documents/records.js";
+import { parseJsonRecords } from "../documents/json.js";
+import { columnsOf, SAMPLE_SIZE } from "../documents/records.js";
 import { checkExampleCount } from "../files/limits.js";
 import { listColumns } from "../tables/columns.js";
 import { doccanoFormat } from "./doccano.js";

@@ -1,7 +1,7 @@
 // Puts tags that are given by offsets onto their text. Tools count offsets in different units, and seldom say which.
 
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { quote } from "../../text/wording.js";
 import { type Example, type ExampleOptions, type Place, warnAt } from "./example.js";
 import { type Converter, converter, isPlain, UNITS, type Unit } from "./units.js";
@@ -77,7 +77,7 @@ function inferUnit(examples: readonly RawExample[], usual: Unit, options: Exampl
     warnAt(
       options,
       matters,
-      `The file does not say what its offsets count. Assumed ${unit}, ${reason}; --offsets chooses another unit.`,
+      `The file does not say what its offsets count. Assumed ${unit}, ${reason}; ${option("offsets")} chooses another unit.`,
     );
   }
   return unit;
@@ -89,7 +89,7 @@ function outsideText(tag: RawTag, { text, place }: RawExample, unit: Unit): Inpu
   return new InputError("span-outside-text", {
     ...place,
     problem: `The ${tag.label} span ${start}–${end} lies outside its text, which is ${length} characters long.`,
-    fix: `Correct the offsets, which start at 0 and count ${unit}, or name another unit with --offsets.`,
+    fix: `Correct the offsets, which start at 0 and count ${unit}, or name another unit with ${option("offsets")}.`,
   });
 }
 

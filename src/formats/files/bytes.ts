@@ -1,9 +1,10 @@
-import { createReadStream, createWriteStream, readFileSync } from "node:fs";
+import { createReadStream, createWriteStream, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { pipeline as connect, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { explainSystemError, onFile } from "./errors.js";
 import { FILE_LIMITS, mayUnpackTo, tooLarge, unpacksTooLarge } from "./limits.js";
-import { scratchFile } from "./scratch.js";
-import { explainSystemError, onFile } from "./system-error.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -104,4 +105,17 @@ export async function collect(
 
 export function readBytes(path: string, limit?: number): Promise<Buffer> {
   return collect(readChunks({ path, size: 0 }), path, limit);
+}
+
+let folder: string | undefined;
+let count = 0;
+
+/** The path for a temporary file that only this user can read, and that goes when the process ends. */
+export function scratchFile(): string {
+  if (folder === undefined) {
+    const made = mkdtempSync(join(tmpdir(), "gleanery-"));
+    process.once("exit", () => rmSync(made, { recursive: true, force: true }));
+    folder = made;
+  }
+  return join(folder, String(count++));
 }

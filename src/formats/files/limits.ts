@@ -1,4 +1,4 @@
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { withCommas } from "../../text/wording.js";
 
 const MEGABYTE = 1024 * 1024;
@@ -67,7 +67,7 @@ export function tooMany(
   return new InputError("too-large", { file, problem, fix });
 }
 
-export const SPLIT_FIX = "If it holds many records, read it with --lines or --split; otherwise cut it into parts.";
+export const SPLIT_FIX = `If it holds many records, read it with ${option("lines")} or ${option("split")}; otherwise cut it into parts.`;
 
 export function documentTooLarge(file: string, line?: number): InputError {
   return tooLarge("The document", FILE_LIMITS.documentBytes, file, SPLIT_FIX, line);

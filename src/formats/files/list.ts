@@ -4,8 +4,8 @@ import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { MANIFEST_NAME } from "../project/index.js";
 import { type InputFile, STANDARD_INPUT } from "./bytes.js";
+import { explainSystemError } from "./errors.js";
 import { PARTIAL_ENDING } from "./output.js";
-import { explainSystemError } from "./system-error.js";
 
 /** Hidden files, Office's locks, editors' backups, and what Windows, macOS and Spark leave in folders. */
 const CLUTTER = /^(?:\.|~\$|#.*#$|(?:thumbs\.db|desktop\.ini|__MACOSX|_SUCCESS)$)|~$/i;

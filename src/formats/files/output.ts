@@ -1,8 +1,10 @@
-import { existsSync, fstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { createReadStream, existsSync, fstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { type FileHandle, open, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../../text/input-error.js";
-import { onFile } from "./system-error.js";
+import { scratchFile } from "./bytes.js";
+import { readBlocks } from "./decode.js";
+import { onFile } from "./errors.js";
 
 /** An output has this ending until it is whole, so that a stopped run neither looks finished nor harms an older output. */
 export const PARTIAL_ENDING = ".partial";
@@ -149,4 +151,23 @@ export async function saveFile(path: string, content: string | Uint8Array): Prom
   // A name of its own, so that two saves at once can't mix their bytes.
   const ending = `.${process.pid}-${saves++}${PARTIAL_ENDING}`;
   await fillOutput(await openOutput(path, 0, ending), (output) => output.write(content));
+}
+
+/** Holds on disk, as lines of JSON, what can only be written once all of it is known. */
+export interface Spool extends Output {
+  read<Item>(): AsyncGenerator<Item>;
+}
+
+/** It lies beside the output, so that a stopped run can be resumed. */
+export async function openSpool(output: string | undefined, resumeFrom = 0): Promise<Spool> {
+  const beside = isStagedFile(output);
+  const path = beside ? `${output}.rows${PARTIAL_ENDING}` : scratchFile();
+  return {
+    ...(await openPartial(path, beside ? output : path, resumeFrom, 0o600)),
+    async *read<Item>(): AsyncGenerator<Item> {
+      for await (const { text } of readBlocks(createReadStream(path), path, "utf-8", Number.POSITIVE_INFINITY)) {
+        for (const line of text.split("\n")) if (line !== "") yield JSON.parse(line) as Item;
+      }
+    },
+  };
 }

@@ -1,8 +1,8 @@
 import { inflateRawSync } from "node:zlib";
 import { fromBufferPromise } from "yauzl";
 import { decodeText } from "./decode.js";
+import { parseAs } from "./errors.js";
 import { FILE_LIMITS, unpacksTooLarge, unpackWithin } from "./limits.js";
-import { parseAs } from "./parse-as.js";
 
 const END_MARK = "PK\x05\x06";
 /** The record that the mark opens. Its last two bytes give the length of the comment after it. */

@@ -11,9 +11,9 @@ import {
 import { compressors, decompressZstd } from "hyparquet-compressors";
 import { sum } from "../../numeric/arrays.js";
 import { collect } from "../files/bytes.js";
+import { parseAs } from "../files/errors.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { statOrNothing } from "../files/list.js";
-import { parseAs } from "../files/parse-as.js";
 import type { GridRow } from "./cell.js";
 import { cellText } from "./cell.js";
 

@@ -1,15 +1,21 @@
 import { sum } from "../../numeric/arrays.js";
 import { InputError } from "../../text/input-error.js";
-import { formatByEnding } from "../documents/formats.js";
 import type { ReadOptions } from "../documents/source.js";
 import { collect, readChunks } from "../files/bytes.js";
 import { loadEncoding, readBlocks } from "../files/decode.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
+import { endingOf } from "../files/list.js";
 import type { GridRow } from "./cell.js";
 import { findColumn, ID_NAMES, TEXT_NAMES, uniqueNames, unnamedColumn } from "./columns.js";
 
-const TABLE_FORMATS = ["csv", "tsv", "xlsx", "parquet"] as const;
-export type TableFormat = (typeof TABLE_FORMATS)[number];
+export const TABLE_ENDINGS = {
+  csv: ["csv"],
+  tsv: ["tsv", "tab"],
+  xlsx: ["xlsx", "xlsm"],
+  parquet: ["parquet", "pq"],
+};
+export type TableFormat = keyof typeof TABLE_ENDINGS;
+const TABLE_FORMATS = Object.keys(TABLE_ENDINGS) as TableFormat[];
 
 /** A title, a date and a note or two may stand above the header. */
 const ROWS_TO_FIND_HEADER = 30;
@@ -114,7 +120,8 @@ export async function* streamTable(
 /** Reads the whole of a CSV, TSV, Excel or Parquet file, such as one of examples. An unknown ending is CSV. */
 export async function readTable(path: string, options: ReadOptions = {}): Promise<Table> {
   await loadEncoding(options.encoding);
-  const format = [options.from, formatByEnding(path)].find(isTableFormat) ?? "csv";
+  const byEnding = TABLE_FORMATS.find((name) => TABLE_ENDINGS[name].includes(endingOf(path)));
+  const format = [options.from, byEnding].find(isTableFormat) ?? "csv";
   const all: Table[] = [];
   let size = 0;
   for await (const part of streamTable(format, readChunks({ path, size: 0 }), path, options)) {

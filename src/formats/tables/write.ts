@@ -1,4 +1,4 @@
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { unknownFormat } from "../documents/formats.js";
 import { FILE_LIMITS, tooMany } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
@@ -7,11 +7,11 @@ import {
   isStandardOutput,
   type Output,
   openOutput,
+  openSpool,
   type Sink,
   saveFile,
   startsFile,
 } from "../files/output.js";
-import { openSpool } from "../files/spool.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../names.js";
 import { plainCell, type Row } from "./cell.js";
 import { uniqueNames } from "./columns.js";
@@ -42,9 +42,12 @@ export function chooseOutputFormat({ output, to }: TableOptions): OutputFormat {
   const toTerminal = isStandardOutput(output) && process.stdout.isTTY;
   if (to !== undefined) {
     const format = OUTPUT_FORMATS.find((name) => name === to);
-    if (format === undefined) throw unknownFormat(to, "--to", OUTPUT_FORMATS);
+    if (format === undefined) throw unknownFormat(to, option("to"), OUTPUT_FORMATS);
     if (format !== "xlsx" || !toTerminal) return format;
-    throw new InputError("needs-file", { problem: "A workbook can't be shown here.", fix: "Name a file with -o." });
+    throw new InputError("needs-file", {
+      problem: "A workbook can't be shown here.",
+      fix: `Name a file with ${option("output")}.`,
+    });
   }
   if (isStandardOutput(output)) return toTerminal ? "table" : "csv";
   const format = /\.gz$/i.test(output) ? undefined : FORMAT_OF_ENDING.get(endingOf(output));
@@ -52,7 +55,7 @@ export function chooseOutputFormat({ output, to }: TableOptions): OutputFormat {
   throw new InputError("unknown-format", {
     file: output,
     problem: "The ending names no format that a table is written in.",
-    fix: "End the name in .csv, .tsv, .xlsx or .jsonl, or choose one with --to.",
+    fix: `End the name in .csv, .tsv, .xlsx or .jsonl, or choose one with ${option("to")}.`,
   });
 }
 

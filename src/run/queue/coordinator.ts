@@ -3,10 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type JobsOptions, Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Batch } from "../../formats/index.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import type { Executor, Plan, Reply } from "../batch-work.js";
-import { connect, QUEUE_NAME, serverError, shownAddress } from "./connection.js";
-import { threadsPresent } from "./roll-call.js";
+import { connect, QUEUE_NAME, serverError, shownAddress, threadsPresent } from "./connection.js";
 import { RunStore, type Ticket } from "./run-store.js";
 
 export interface QueueOptions {
@@ -149,7 +148,7 @@ export class Coordinator implements Executor {
     pending.reject(
       new InputError("batch-failed", {
         problem: `Batch ${number} failed on every try (${reason}).`,
-        fix: "See what the workers printed, or run without --queue.",
+        fix: `See what the workers printed, or run without ${option("queue")}.`,
       }),
     );
   }

@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { type Job, Worker } from "bullmq";
 import type { Executor } from "../batch-work.js";
-import { threadPool } from "../thread-pool.js";
-import { connect, QUEUE_NAME } from "./connection.js";
-import { answerRollCall } from "./roll-call.js";
+import { threadPool } from "../executors.js";
+import { answerRollCall, connect, QUEUE_NAME } from "./connection.js";
 import { RunStore, type Ticket } from "./run-store.js";
 
 export interface WorkerOptions {

@@ -4,8 +4,8 @@ import type { FieldModel } from "../../fields/field-model.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { type ResultChunk, type ResultLayout, resultFormatter, type SourceDocument } from "../../formats/index.js";
 import type { Value } from "../../text/document.js";
-import { shippedKnowledge } from "../shipped-knowledge.js";
-import type { Outcome } from "../tasks.js";
+import { shippedKnowledge } from "../model-files.js";
+import type { Work } from "./task.js";
 
 export interface ExtractSetup {
   readonly model: FieldModel | undefined;
@@ -22,7 +22,7 @@ export const COUNTS = {
   usualWords: "usual words",
 } as const;
 
-export async function prepare(setup: ExtractSetup): Promise<(documents: SourceDocument[]) => Outcome<ResultChunk>> {
+export async function extractTask(setup: ExtractSetup): Promise<Work<ResultChunk>> {
   const { model, rules, minConfidence, layout } = setup;
   const extractor = new Extractor(model, { rules, minConfidence, knowledge: shippedKnowledge });
   const format = await resultFormatter(layout);

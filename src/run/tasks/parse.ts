@@ -4,12 +4,12 @@ import type { ParseFormat } from "../../formats/names.js";
 import { ByteWriter } from "../../formats/results/byte-writer.js";
 import { writeParseLine } from "../../formats/results/parse-lines.js";
 import { isPlainlyNotEnglish } from "../../topics/language.js";
-import { shippedEnglish } from "../shipped-english.js";
-import type { Outcome } from "../tasks.js";
+import { shippedEnglish } from "../english.js";
+import type { Work } from "./task.js";
 
 export type ParseCount = "sentences" | "words" | "names" | "notEnglish";
 
-export async function prepare(format: ParseFormat): Promise<(documents: SourceDocument[]) => Outcome<Uint8Array>> {
+export async function parseTask(format: ParseFormat): Promise<Work<Uint8Array>> {
   const out = new ByteWriter();
   return (documents: SourceDocument[]) => {
     const counts: Record<ParseCount, number> = { sentences: 0, words: 0, names: 0, notEnglish: 0 };

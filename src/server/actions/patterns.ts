@@ -7,7 +7,7 @@ import { parsePattern } from "../../fields/pattern.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { Scorer } from "../../fields/scorer.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
-import { shippedKnowledge as knowledge } from "../../run/shipped-knowledge.js";
+import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { Span } from "../../text/document.js";
 import { applierOf } from "../applier.js";
 import type { Passage } from "../protocol.js";

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, watch } from "node:fs";
 import { join } from "node:path";
 import { readTextFile } from "../../formats/files/decode.js";
+import { onFile } from "../../formats/files/errors.js";
 import { saveFile } from "../../formats/files/output.js";
-import { onFile } from "../../formats/files/system-error.js";
 import { isProject, MANIFEST_NAME, PROJECT_FILES } from "../../formats/project/index.js";
 import { InputError } from "../../text/input-error.js";
 import { CODECS, type Contents, EMPTY_CONTENTS, type PartName } from "./contents.js";

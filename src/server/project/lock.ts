@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { lock } from "proper-lockfile";
-import { explainSystemError } from "../../formats/files/system-error.js";
+import { explainSystemError } from "../../formats/files/errors.js";
 import { InputError } from "../../text/input-error.js";
 
 /** A save holds the lock for milliseconds. One left by a killed server is taken over after this long. */

@@ -2,7 +2,7 @@
 import type { FieldModel } from "../../fields/field-model.js";
 import { learn } from "../../fields/learn/index.js";
 import { suggest } from "../../fields/learn/suggest.js";
-import { shippedKnowledge as knowledge } from "../../run/shipped-knowledge.js";
+import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import { portion, QUICK_CHARACTERS } from "./portion.js";
 import type { Quality, QualityInput } from "./quality.js";

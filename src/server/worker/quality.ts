@@ -5,7 +5,7 @@ import type { Score, Scoreboard } from "../../evaluate/fields/scores.js";
 import type { Slip } from "../../evaluate/fields/slips.js";
 import { outlookSentence } from "../../evaluate/fields/wording.js";
 import type { Rules } from "../../fields/rules/rule.js";
-import { shippedKnowledge as knowledge } from "../../run/shipped-knowledge.js";
+import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { portion, QUICK_CHARACTERS } from "./portion.js";
 import type { Workplace } from "./thread.js";

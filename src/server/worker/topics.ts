@@ -1,7 +1,7 @@
 import type { Parse } from "../../english/analysis.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { Manifest } from "../../formats/project/manifest.js";
-import { parseForTopics } from "../../run/topic-parse.js";
+import { parseForTopics } from "../../run/english.js";
 import type { Document } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { digest, learnTopics, type TopicEvent, TopicLabeller, type TopicRule } from "../../topics/index.js";

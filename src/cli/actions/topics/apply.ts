@@ -1,16 +1,15 @@
 import { percent } from "../../../evaluate/fields/wording.js";
 import { checkOutput, openTable, type TableOptions } from "../../../formats/index.js";
 import { sum } from "../../../numeric/arrays.js";
+import type { SetupOf } from "../../../run/batch-work.js";
 import { reportNotEnglish } from "../../../run/digests.js";
-import type { SetupOf } from "../../../run/tasks.js";
-import { NOT_ENGLISH } from "../../../run/topic-parse.js";
+import { NOT_ENGLISH } from "../../../run/english.js";
 import type { WriteTaskOptions } from "../../../run/write-task.js";
 import { counted, withCommas } from "../../../text/wording.js";
 import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { printJsonLines, printLines, tableLines } from "../../print.js";
-import { note, warn } from "../../report.js";
-import { runToOutput } from "../../run-to-output.js";
+import { note, runToOutput, warn } from "../../report.js";
 import type { RulesCall } from "../rules.js";
 import { chooseTopics, firstFew, readTopicModel } from "./shared.js";
 

@@ -21,8 +21,7 @@ import type { RunOptions } from "../../../run/run-task.js";
 import { compareText } from "../../../text/document.js";
 import { counted } from "../../../text/wording.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";
-import { note, progress, warn } from "../../report.js";
-import { runReports } from "../../run-to-output.js";
+import { note, progress, runReports, warn } from "../../report.js";
 import { chooseTopics, percent } from "./shared.js";
 
 interface Options extends RunOptions, TableOptions, Pick<IndirectOptions, "seeds" | "closed" | "seed"> {

@@ -15,8 +15,7 @@ import type { RunOptions } from "../../../run/run-task.js";
 import { InputError } from "../../../text/input-error.js";
 import { counted } from "../../../text/wording.js";
 import { bestRules } from "../../../topics/model.js";
-import { note, warn } from "../../report.js";
-import { runReports } from "../../run-to-output.js";
+import { note, runReports, warn } from "../../report.js";
 import { chooseTopics, percent, readTopicModel } from "./shared.js";
 
 type Sheets = readonly [first: string, second: string];

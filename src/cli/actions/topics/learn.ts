@@ -8,8 +8,7 @@ import { learnTopics, type TopicLearnOptions } from "../../../topics/learn/learn
 import type { TopicModel } from "../../../topics/model.js";
 import { formatTopicModel } from "../../../topics/model-file.js";
 import { parseSeedRules } from "../../../topics/rules.js";
-import { note, warn } from "../../report.js";
-import { runReports } from "../../run-to-output.js";
+import { note, runReports, warn } from "../../report.js";
 import { firstFew } from "./shared.js";
 
 interface Options extends RunOptions, Pick<TopicLearnOptions, "method" | "criterion" | "closed" | "seed"> {

@@ -1,7 +1,11 @@
 import type { Parse } from "../english/analysis.js";
+import { English } from "../english/english.js";
 import type { SourceDocument } from "../formats/index.js";
 import { isPlainlyNotEnglish } from "../topics/language.js";
-import { shippedEnglish } from "./shipped-english.js";
+import { loadShippedWeights } from "./model-files.js";
+
+/** English analysis with the weights that ship with the package, each read from the disk when it is first needed. */
+export const shippedEnglish: English = new English(loadShippedWeights);
 
 /** The key under which a topic task counts the documents that are not in English. No topic can have this name. */
 export const NOT_ENGLISH = "";

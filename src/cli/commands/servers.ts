@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { examples } from "../options.js";
-import { jobsOption, queueOption } from "../run-options.js";
+import { examples, jobsOption, queueOption } from "../options.js";
 
 export function addWorkerCommand(program: Command): void {
   program

@@ -1,8 +1,13 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import type { FieldModel } from "../fields/field-model.js";
+import { knowledgeFrom } from "../fields/knowledge.js";
 import { formatModel, parseModel } from "../fields/model-file.js";
 import type { Rules } from "../fields/rules/rule.js";
 import { parseRules } from "../fields/rules/rules-file.js";
 import { readTextFile, saveFile } from "../formats/index.js";
+import { packageFile } from "../package-file.js";
+import type { Knowledge } from "../text/classes/token-class.js";
 
 /** @example const model = await loadModel("model.json"); */
 export async function loadModel(file: string): Promise<FieldModel> {
@@ -18,3 +23,10 @@ export function saveModel(file: string, model: FieldModel): Promise<void> {
 export async function loadRules(file: string): Promise<Rules> {
   return parseRules(await readTextFile(file), file);
 }
+
+export function loadShippedWeights(file: string): Uint8Array {
+  return gunzipSync(readFileSync(packageFile(`weights/${file}`)));
+}
+
+/** The weights that ship with the package, each read from the disk when a pattern first needs it. */
+export const shippedKnowledge: Knowledge = knowledgeFrom(loadShippedWeights);

@@ -1,5 +1,7 @@
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import type { Batch } from "../formats/index.js";
+import { packageFile } from "../package-file.js";
 import { batchWork, type Executor, type Plan, type Reply } from "./batch-work.js";
 
 /** About what a new thread spends on loading and warming up before it works at full speed. */
@@ -32,7 +34,7 @@ export class LocalExecutor implements Executor {
   async run(batch: Batch): Promise<Reply> {
     const threads = this.#pool ? 0 : (this.#jobs ?? this.#threadsWorthStarting());
     if (threads > 1) {
-      this.#pool = (await import("./thread-pool.js")).threadPool(this.#plan, threads);
+      this.#pool = threadPool(this.#plan, threads);
       // Lets this thread's compiled model go.
       this.#work = undefined;
     }
@@ -55,4 +57,27 @@ export class LocalExecutor implements Executor {
     // The pace so far includes our own warming up, so it overstates what is left by up to a half.
     return Math.min(availableParallelism(), Math.floor(leftMs / (3 * THREAD_COST_MS)));
   }
+}
+
+/** Threads start as batches come, up to `threads`. */
+export function threadPool(plan: Plan, threads: number): Executor {
+  // Most runs start no thread, and need not load this.
+  const { Piscina }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
+  const pool = new Piscina<Batch, Reply>({
+    filename: packageFile("dist/thread.js"),
+    workerData: plan,
+    minThreads: 0,
+    maxThreads: threads,
+    // A thread that has compiled the model is worth keeping through any pause of the reader.
+    idleTimeout: Infinity,
+    // Half the default: a batch's garbage dies young, and each thread pays for this space anew.
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    recordTiming: false,
+  });
+  return {
+    // Results leave in order, so one slow batch idles the other threads unless some are waiting behind it.
+    width: 3 * threads,
+    run: (batch: Batch) => pool.run(batch),
+    close: () => pool.destroy(),
+  };
 }
