@@ -1,10 +1,11 @@
-import { isComplete, sameSpan, type TaggedDocument, type Value } from "../text/document.js";
+import { compareSpans, isComplete, sameCell, sameSpan, type TaggedDocument, type Value } from "../text/document.js";
 import { certain, merged, type Overruling, type OverrulingListener, upheld } from "./overruling.js";
 import { type Scope, SpanIndex } from "./span-index.js";
 
 /** Whether the document's tags are all the values of a field. Nobody has looked for one outside the scope. */
 export function isSettled(document: TaggedDocument, field: string, scope: Scope): boolean {
-  return scope.fields.includes(field) && isComplete(document, field);
+  const isOverridden = document.overrides?.some((override) => sameCell(override, { label: field }));
+  return isOverridden || (scope.fields.includes(field) && isComplete(document, field));
 }
 
 /**
@@ -33,5 +34,11 @@ export function applyTags(
     if (tag) return { cause: "tag", by: tag };
     return isSettled(document, value.label, scope) ? { cause: "not-tagged" } : undefined;
   };
-  return merged(tags, upheld(found, objection, onOverruled));
+  const values = merged(tags, upheld(found, objection, onOverruled));
+  const { overrides } = document;
+  if (!overrides) return values;
+  return [
+    ...values.filter((value) => !overrides.some((override) => sameCell(override, value))),
+    ...overrides.filter(({ text }) => text !== "").map((override) => ({ ...override, confidence: 1 })),
+  ].sort(compareSpans);
 }

@@ -18,6 +18,14 @@ export interface Value extends Span {
   readonly confidence: number;
 }
 
+/**
+ * What the user says that a cell holds, where the text cannot show it: OCR misread it, or it stands only in a logo.
+ * Its stretch is empty if it has no place in the text, and its `text` is empty if the cell is. It teaches nothing.
+ */
+export interface Override extends Span {
+  readonly text: string;
+}
+
 /** A rectangle on an upright page, in points from its top left corner. */
 export interface Box {
   readonly left: number;
@@ -55,6 +63,8 @@ export interface TaggedDocument extends Document {
   readonly rejected?: readonly Span[];
   /** Values whose place is not known. At least one span of each group is a value; the others are unknown. */
   readonly alternatives?: readonly (readonly Span[])[];
+  /** They take the place of all else in their cells. */
+  readonly overrides?: readonly Override[];
 }
 
 /** Whether a stretch without a tag of this field is known not to be one of its values. */
@@ -64,6 +74,11 @@ export function isComplete(document: TaggedDocument, field: string): boolean {
 
 export function overlap(a: Stretch, b: Stretch): boolean {
   return a.start < b.end && b.start < a.end;
+}
+
+/** Whether two values belong in one cell of the table. */
+export function sameCell(a: Pick<Span, "label" | "item">, b: Pick<Span, "label" | "item">): boolean {
+  return a.label === b.label && a.item === b.item;
 }
 
 export function sameSpan(a: Span, b: Span): boolean {

@@ -1,4 +1,4 @@
-import { type Estimate, estimateChange } from "./interval.js";
+import { type Estimate, estimate, estimateChange } from "./interval.js";
 import type { Marked } from "./outcomes.js";
 import { countAll, f1Share, type Scoreboard } from "./scores.js";
 
@@ -9,7 +9,7 @@ export interface CurvePoint extends Scoreboard {
 
 /** Whether more tags would help, to judge by what the last doubling gave. */
 export interface Outlook {
-  readonly verdict: "rising" | "level" | "unclear";
+  readonly verdict: "rising" | "level" | "nearly-all" | "unclear";
   /** In exact-span F1, from the last point of the curve but one to the last. */
   readonly gain: Estimate;
 }
@@ -31,6 +31,9 @@ export function outlookOf(fewer: readonly Marked[], more: readonly Marked[], fie
     countAll(fewer, fields, "exact").map(f1Share),
     countAll(more, fields, "exact").map(f1Share),
   );
+  const { value } = estimate(countAll(more, fields, "exact").map(f1Share));
+  // However steep the last doubling was, the next cannot give more than what is missing.
+  if (1 - value < SMALL_GAIN) return { verdict: "nearly-all", gain };
   const isLevel = gain.high < SMALL_GAIN && more.length >= ENOUGH_DOCUMENTS;
   return { verdict: isLevel ? "level" : gain.low > 0 ? "rising" : "unclear", gain };
 }

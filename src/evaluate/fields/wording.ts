@@ -83,6 +83,7 @@ export function outlookSentence({ outlook, curve }: Evaluation): string | undefi
   const change = `${step}, F1 changed by ${signed(value)} points (${signed(low)} to ${signed(high)})`;
   return {
     rising: `More tags would help: ${change}.`,
+    "nearly-all": `Nearly every value in these documents is right, so only documents of another kind could teach more: ${change}.`,
     level: `More tags like these would help little: ${change}.`,
     unclear: `${value >= SMALL_GAIN ? "More tags would probably help, but it is too early to be sure" : "It is too early to tell whether more tags would help"}: ${change}.`,
   }[outlook.verdict];

@@ -65,6 +65,7 @@ export function settleExample(example: Example, fields: readonly string[], optio
     ...(partial && completeFields.length > 0 && { completeFields }),
     ...(rejected.length > 0 && { rejected }),
     ...(alternatives.length > 0 && { alternatives }),
+    ...(example.overrides?.length && { overrides: example.overrides }),
   };
 }
 

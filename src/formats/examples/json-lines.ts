@@ -1,12 +1,26 @@
 // Our own JSON Lines: the one format that holds all that a tagged document can say.
 
-import type { Span, TaggedDocument } from "../../text/document.js";
+import type { Override, Span, TaggedDocument } from "../../text/document.js";
 import { InputError, option } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
 import type { NumberedRecord } from "../documents/json.js";
-import { type ExampleOptions, warnAt } from "./example.js";
+import { type ExampleOptions, type Place, warnAt } from "./example.js";
 import { exampleId, type JsonFormat, keysOf, textKeyOf } from "./json-format.js";
 import { jsonTag, listAt, placeTags, type RawExample, type RawTag } from "./place.js";
+
+function overridesIn(list: unknown, text: string, place: Place): Override[] {
+  return listAt(list, "overrides", place).map((entry) => {
+    const { start, end, label, item, text: typed } = keysOf(entry);
+    const tag = jsonTag(start, end, label, undefined, place);
+    const stretch = tag.stretches[0]!;
+    if (typeof typed === "string" && stretch.end <= [...text].length) {
+      const cell = { label: tag.label, ...(Number.isSafeInteger(item) && { item: item as number }) };
+      return new Offsets(text).inUnits({ ...stretch, ...cell, text: typed });
+    }
+    const fix = 'Write it as {"start": 0, "end": 0, "label": "name", "text": "Ila Brenn"}.';
+    throw new InputError("bad-span", { ...place, problem: `An override of ${tag.label} is not well formed.`, fix });
+  });
+}
 
 function rawExample({ record, line }: NumberedRecord, file: string, options: ExampleOptions): RawExample {
   const place = { file, line };
@@ -46,7 +60,8 @@ function rawExample({ record, line }: NumberedRecord, file: string, options: Exa
   const completeFields = listAt(record.completeFields, "completeFields", place).map(String);
   // A document that could not be read in full says nothing about what it lacks.
   const partial = record.partial === true || record.problem !== undefined;
-  return { id: exampleId(record, place, options), text, place, tags, partial, completeFields };
+  const overrides = overridesIn(record.overrides, text, place);
+  return { id: exampleId(record, place, options), text, place, tags, partial, completeFields, overrides };
 }
 
 export const jsonLinesFormat: JsonFormat = {
@@ -73,6 +88,7 @@ export function formatTaggedLine({
   completeFields,
   rejected,
   alternatives,
+  overrides,
 }: TaggedDocument): string {
   const offsets = new Offsets(text);
   const written = (list: readonly Span[]): Span[] =>
@@ -85,6 +101,7 @@ export function formatTaggedLine({
     ...(partial && completeFields?.length && { completeFields }),
     ...(rejected?.length && { rejected: written(rejected) }),
     ...(alternatives?.length && { alternatives: alternatives.map(written) }),
+    ...(overrides?.length && { overrides: overrides.map((override) => offsets.inCodePoints(override)) }),
   };
   return `${JSON.stringify(record)}\n`;
 }
