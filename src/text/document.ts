@@ -65,6 +65,8 @@ export interface TaggedDocument extends Document {
   readonly alternatives?: readonly (readonly Span[])[];
   /** They take the place of all else in their cells. */
   readonly overrides?: readonly Override[];
+  /** The order that its fields should have in a table: that of a ledger's columns. */
+  readonly fieldOrder?: readonly string[];
 }
 
 /** Whether a stretch without a tag of this field is known not to be one of its values. */

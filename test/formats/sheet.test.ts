@@ -68,3 +68,77 @@ test.each([
     stderr: expect.not.stringMatching(/skipped/),
   });
 });
+
+const items = (document) =>
+  document.spans.map(
+    ({ start, end, label, item }) => `${item ?? "-"} ${label}=${document.text.slice(start, end)}@${start}`,
+  );
+
+test("a ledger's row is placed as a whole, and a column that repeats is the items' if each row has its own", async () => {
+  const text = "Tax no. 1 of 7\n\nOak peg     1   2.50\nTin cup     1   2.50\n\nTotal  5.00\nPaid  5.00";
+  const { documents, warnings } = await examplesOf({
+    "docs/a.txt": text,
+    "rows.csv": "file,total,price,name,count\na.txt,5,2.5,Oak peg,1\na.txt,5,2.5,Tin cup,1\n",
+  });
+  expect(items(documents[0])).toEqual([
+    "0 name=Oak peg@16",
+    "0 count=1@28",
+    "0 price=2.50@32",
+    "1 name=Tin cup@37",
+    "1 count=1@49",
+    "1 price=2.50@53",
+  ]);
+  expect(documents[0].alternatives!.map((spans) => items({ text, spans }))).toEqual([
+    ["- total=5.00@66", "- total=5.00@77"],
+  ]);
+  expect([documents[0].fieldOrder, documents[0].partial, warnings]).toEqual([
+    ["total", "price", "name", "count"],
+    undefined,
+    [],
+  ]);
+});
+
+test("a wrapped cell is found line by line, and equal cells go to their own columns", async () => {
+  const { documents } = await examplesOf({
+    "docs/a.txt": "Felt pad for     3.00   3.00\nchairs\nCork mat         2.00   4.00",
+    "rows.csv": "file,name,amount,price\na.txt,Felt pad for chairs,3.00,3.00\na.txt,Cork mat,4.00,2.00\n",
+  });
+  expect(items(documents[0]).slice(0, 4)).toEqual([
+    "0 name=Felt pad for@0",
+    "0 price=3.00@17",
+    "0 amount=3.00@24",
+    "0 name=chairs@29",
+  ]);
+});
+
+test("the first rows of a long table mean 'and so on'", async () => {
+  const lines = ["Ash", "Elm", "Oak", "Yew", "Fir"].map((name, n) => [`0${n + 1}/03/2026`, name, `${n}.50`]);
+  const typed = (count) =>
+    examplesOf({
+      "docs/a.txt": lines.map((cells) => cells.join("   ")).join("\n"),
+      "rows.csv": `file,day,name,sum\n${lines
+        .slice(0, count)
+        .map((cells) => `a.txt,${cells}\n`)
+        .join("")}`,
+    });
+  expect([(await typed(2)).documents[0].partial, (await typed(5)).documents[0].partial]).toEqual([true, undefined]);
+});
+
+test("no column is dropped for its name, and one that can't be learned is named once", async () => {
+  const { documents, warnings } = await examplesOf({
+    "docs/a.txt": "Part: hinge, no. 501. Problem: bent. Check 1042",
+    "docs/b.txt": "Part: latch, no. 733. Problem: stuck. Check 1077",
+    "rows.csv":
+      "file,part,part_number,problem,check,clerk\na.txt,hinge,501,bent,1042,Ila\nb.txt,latch,733,stuck,1077,Oro\n",
+  });
+  expect(tagged(documents[1])).toEqual(["part=latch", "part_number=733", "problem=stuck", "check=1077"]);
+  expect(warnings).toEqual([expect.stringMatching(/The column "clerk" can't be learned/)]);
+});
+
+test("our own remarks and typed columns are no fields", async () => {
+  const { documents, warnings } = await examplesOf({
+    "docs/a.txt": "Rent: £1,200 a month, in GBP",
+    "rows.csv": 'id,rent,rent_money,rent_currency,check,problem\na.txt,"£1,200",1200,GBP,rent: unsure,\n',
+  });
+  expect([tagged(documents[0]), warnings]).toEqual([["rent=£1,200"], []]);
+});

@@ -21,7 +21,7 @@ export function valuesOf({ spans, alternatives = [] }: TaggedDocument): Span[] {
   return [...spans, ...alternatives.flatMap((group) => group.slice(0, 1))];
 }
 
-/** The tagged fields, in the order in which they tend to come. */
+/** The tagged fields, in the order of their ledger's columns, or else in that in which they tend to come. */
 function taggedFields(examples: readonly TaggedDocument[]): string[] {
   const places = new Map<string, { sum: number; count: number }>();
   for (const example of examples) {
@@ -38,7 +38,9 @@ function taggedFields(examples: readonly TaggedDocument[]): string[] {
     });
   }
   const mean = (label: string): number => places.get(label)!.sum / places.get(label)!.count;
-  return [...places.keys()].sort((a, b) => mean(a) - mean(b) || compareText(a, b));
+  const usual = [...places.keys()].sort((a, b) => mean(a) - mean(b) || compareText(a, b));
+  const given = examples.flatMap(({ fieldOrder = [] }) => fieldOrder).filter((field) => places.has(field));
+  return [...new Set([...given, ...usual])];
 }
 
 function chooseFields(examples: readonly TaggedDocument[], wanted: readonly string[] | undefined): string[] {

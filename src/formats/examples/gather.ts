@@ -38,14 +38,15 @@ function withUniqueIds(examples: readonly Example[], options: ExampleOptions): E
 
 /** The example as the library knows it, with no key that says nothing. */
 export function settleExample(example: Example, fields: readonly string[], options: ExampleOptions): TaggedDocument {
-  const { id, text, place, onlyFields, unsureFields = [] } = example;
+  const { id, text, pages, firstPage, boxes, fieldOrder, place, onlyFields, unsureFields = [] } = example;
   const wanted = ({ label }: Span): boolean => options.fields?.includes(label) ?? true;
   const tidy = (list: readonly Span[] = []): Span[] =>
     list
       .filter(wanted)
       .sort(compareSpans)
       .filter((span, index, sorted) => {
-        if (text.slice(span.start, span.end).trim() !== "") return index === 0 || !sameSpan(span, sorted[index - 1]!);
+        if (text.slice(span.start, span.end).trim() !== "")
+          return index === 0 || !sameSpan(span, sorted[index - 1]!) || span.item !== sorted[index - 1]!.item;
         warnAt(options, place, `The ${span.label} tag is skipped: it holds no text.`);
         return false;
       });
@@ -60,6 +61,10 @@ export function settleExample(example: Example, fields: readonly string[], optio
   return {
     id,
     text,
+    ...(pages && { pages }),
+    ...(firstPage && { firstPage }),
+    ...(boxes && { boxes }),
+    ...(fieldOrder && { fieldOrder }),
     spans: tidy(example.spans),
     ...(partial && { partial }),
     ...(partial && completeFields.length > 0 && { completeFields }),

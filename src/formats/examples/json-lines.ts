@@ -48,7 +48,12 @@ function rawExample({ record, line }: NumberedRecord, file: string, options: Exa
         label,
         text: quoted,
       } = Array.isArray(span) ? { start: span[0], end: span[1], label: span[2], text: undefined } : keysOf(span);
-      return jsonTag(start, end, label, quoted, place);
+      const tag = jsonTag(start, end, label, quoted, place);
+      const item = Array.isArray(span) ? undefined : keysOf(span).item;
+      if (item === undefined || item === null) return tag;
+      if (typeof item === "number" && Number.isSafeInteger(item) && item >= 0) return { ...tag, item };
+      const problem = `A span of ${tag.label} has ${JSON.stringify(item)} for its item.`;
+      throw new InputError("bad-span", { ...place, problem, fix: "Number the document's items from 0." });
     });
   const tags = [
     ...tagsIn(record.spans, "spans"),
@@ -92,7 +97,9 @@ export function formatTaggedLine({
 }: TaggedDocument): string {
   const offsets = new Offsets(text);
   const written = (list: readonly Span[]): Span[] =>
-    list.map(({ start, end, label }) => offsets.inCodePoints({ start, end, label }));
+    list.map(({ start, end, label, item }) =>
+      offsets.inCodePoints({ start, end, label, ...(item !== undefined && { item }) }),
+    );
   const record = {
     id,
     text,

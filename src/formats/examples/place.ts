@@ -18,6 +18,7 @@ export interface RawTag {
   readonly isRejected?: boolean;
   /** Tags with one number are alternatives: at least one of them is a value. */
   readonly group?: number;
+  readonly item?: number;
 }
 
 export interface RawExample extends Omit<Example, "spans" | "rejected" | "alternatives"> {
@@ -108,7 +109,7 @@ function placeExample(raw: RawExample, unit: Unit, options: ExampleOptions): Exa
   const unsureFields = [...(raw.unsureFields ?? [])];
   let hasToldOfUnit = false;
   for (const tag of tags) {
-    const { label, quoted, line = place.line, group } = tag;
+    const { label, quoted, line = place.line, group, item } = tag;
     const tell = (message: string): void => warnAt(options, { ...place, line }, message);
     const skip = (reason: string): void => {
       tell(`The ${label} tag is skipped: ${reason}`);
@@ -134,7 +135,7 @@ function placeExample(raw: RawExample, unit: Unit, options: ExampleOptions): Exa
       tell(`The offsets fit the quoted text when they count ${fitting}, and are read so.`);
     hasToldOfUnit ||= fitting !== unit;
     const stretches = inUnit(tag, fitting)!.sort((a, b) => a.start - b.start);
-    const span = { start: stretches[0]!.start, end: stretches.at(-1)!.end, label };
+    const span = { start: stretches[0]!.start, end: stretches.at(-1)!.end, label, ...(item !== undefined && { item }) };
     if (stretches.some(({ start }, index) => index > 0 && text.slice(stretches[index - 1]!.end, start).trim() !== "")) {
       skip(
         `${quote(covered(text, stretches))} is in fragments with other words between them, and a value is one stretch.`,

@@ -3,94 +3,149 @@
 import type { Document } from "../../text/document.js";
 import { quote } from "../../text/wording.js";
 import { checkExampleCount } from "../files/limits.js";
-import { PROBLEM_COLUMN, UNREAD_MARK } from "../results/rows.js";
+import { UNREAD_MARK } from "../results/rows.js";
 import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, findColumnIndex, unnamedColumn } from "../tables/columns.js";
 import type { Table } from "../tables/read.js";
+import { isAddedColumn, warnOfTypedChanges } from "./added-columns.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
-import { type FilledCell, locateCells } from "./locate-cells.js";
+import { type LedgerTags, ledgerTags } from "./ledger.js";
+import { type FilledCell, type LocatedCell, type LocatedRows, locateCells } from "./locate-cells.js";
 import { rowDocuments } from "./row-documents.js";
-import { typeOfColumn, warnOfTypedChanges } from "./typed-columns.js";
 
-/** The field that a column holds; nothing for those that our own output adds beside the fields. */
-function fieldOfColumn(
-  columns: readonly string[],
-  index: number,
-  { fields, keepColumns = [] }: ExampleOptions,
-): string | undefined {
-  const name = columns[index]!;
-  // A field called id shares its name with the first column.
-  const field = name === "id_2" ? "id" : name;
-  if (fields) return findColumn(fields, field);
-  return typeOfColumn(columns, index) ||
-    name === unnamedColumn(index) ||
-    [PROBLEM_COLUMN, ...keepColumns].includes(name)
-    ? undefined
-    : field;
+/** Beside `field` and `value` in our table with a row for each value. */
+const VALUE_COLUMNS = [
+  "normalised",
+  "currency",
+  "item",
+  "start",
+  "end",
+  "confidence",
+  "check",
+  "page",
+  "text",
+  "problem",
+];
+
+/** The field that each column may hold. */
+function fieldsOfColumns({ columns }: Table, { fields, keepColumns = [] }: ExampleOptions): (string | undefined)[] {
+  return columns.map((name, index) => {
+    // A field called id shares its name with the first column.
+    const field = name === "id_2" ? "id" : name;
+    if (fields) return findColumn(fields, field);
+    return name === unnamedColumn(index) || keepColumns.includes(name) ? undefined : field;
+  });
 }
 
-/** Reads the filled cells of a row, from a table with a column for each field or from our own with a row for each value. */
-function cellReader(
-  { columns }: Table,
-  options: ExampleOptions,
-): (row: GridRow, used: readonly (string | undefined)[]) => FilledCell[] {
-  const fields = columns.map((_, index) => fieldOfColumn(columns, index, options));
+/** In a table with a row for each value, the column that names the field and the one that holds the value. */
+function valueColumns({ columns }: Table): { fieldAt: number; valueAt: number } | undefined {
   const [fieldAt = -1, valueAt = -1] = ["field", "value"].map((name) => findColumnIndex(columns, name));
-  const isByValue = fieldAt >= 0 && valueAt >= 0;
-  return ({ cells, line }, used) =>
-    cells.flatMap((text, index) => {
-      const field = isByValue ? index === valueAt && cells[fieldAt]!.trim() : fields[index];
-      const isFilled = text.trim() !== "" && !text.startsWith(UNREAD_MARK) && !used.includes(columns[index]);
-      // Our own rows about PDFs say on which page they are.
-      const isPage = field === "page" && /\.pdf\b/i.test(cells[0]!);
-      return field && isFilled && !isPage
-        ? [{ field, text: text.trim(), line, address: columnLetters(index) + line }]
-        : [];
-    });
+  const others = columns.filter((name) => !findColumn(VALUE_COLUMNS, name)).length - 2;
+  return fieldAt >= 0 && valueAt >= 0 && (others <= 1 || columns.includes("start")) ? { fieldAt, valueAt } : undefined;
 }
 
-export async function sheetExamples(table: Table, file: string, options: ExampleOptions): Promise<Example[]> {
-  warnOfTypedChanges(table, file, options);
-  const filledCells = cellReader(table, options);
-  const { used, documentOf } = await rowDocuments(
-    table,
-    file,
-    options,
-    (row, index) => filledCells(row, [table.columns[index]]).length > 0,
-  );
-  // Several rows for one document are its line items, or its values.
-  const filled = new Map<string, { document: Document; cells: FilledCell[] }>();
+/** The rows of each document, with every place of their cells, and the columns that said which document it is. */
+async function locateRows(
+  table: Table,
+  file: string,
+  options: ExampleOptions,
+): Promise<{ located: LocatedRows[]; used: readonly (string | undefined)[] }> {
+  const fields = fieldsOfColumns(table, options);
+  const byValue = valueColumns(table);
+  const filledCells = ({ cells, line }: GridRow, used: readonly (string | undefined)[]): FilledCell[] =>
+    cells.flatMap((text, column) => {
+      const field = byValue ? column === byValue.valueAt && cells[byValue.fieldAt]!.trim() : fields[column];
+      const isFilled = text.trim() !== "" && !text.startsWith(UNREAD_MARK) && !used.includes(table.columns[column]);
+      return field && isFilled ? [{ field, text: text.trim(), line, column }] : [];
+    });
+  const isWanted = (row: GridRow, index: number): boolean => filledCells(row, [table.columns[index]]).length > 0;
+  const { used, documentOf } = await rowDocuments(table, file, options, isWanted);
+  const filled = new Map<string, { document: Document; rows: FilledCell[][] }[]>();
   for (const row of table.rows) {
     const cells = filledCells(row, used);
     const document = cells.length > 0 ? documentOf(row) : undefined;
     if (document === undefined) continue;
-    const key = `${document.id}\n${document.text}`;
-    if (!filled.has(key)) filled.set(key, { document, cells: [] });
-    filled.get(key)!.cells.push(...cells);
+    const namesakes = filled.get(document.id) ?? [];
+    const known = namesakes.find((other) => other.document.text === document.text);
+    if (known) known.rows.push(cells);
+    else filled.set(document.id, [...namesakes, { document, rows: [cells] }]);
     checkExampleCount(filled.size, file);
   }
-  const located = locateCells([...filled.values()]);
-  const values = located.flatMap((entry) => entry.values);
-  const onlyFields = [...new Set(values.filter(({ spans }) => spans.length > 0).map(({ field }) => field))];
-  return located.map(({ document: { id, text }, values }) => {
-    const lost = values.filter(({ spans }) => spans.length === 0);
-    for (const { value, field, line, address, parts } of lost) {
-      const why = parts.length > 0 ? "is only a part of a word or number in" : "is not in";
-      warnAt(
-        options,
-        { file, line },
-        `Cell ${address} (${field}) is skipped: ${quote(value)} ${why} ${id}. Write it as the document does.`,
-      );
-    }
-    const groups = [...new Map(values.map(({ spans }) => [JSON.stringify(spans), spans])).values()];
-    return {
+  return { located: locateCells([...filled.values()].flat()), used };
+}
+
+function withoutColumns(located: readonly LocatedRows[], columns: readonly number[]): LocatedRows[] {
+  const kept = (cells: readonly LocatedCell[]): LocatedCell[] =>
+    cells.filter(({ column }) => !columns.includes(column));
+  return located
+    .map(({ document, rows }) => ({ document, rows: rows.map(kept).filter((cells) => cells.length > 0) }))
+    .filter(({ rows }) => rows.length > 0);
+}
+
+function whyLost({ places, inWords }: LocatedCell): string {
+  if (places.length > 0) return "is not beside the rest of its row in";
+  return inWords.length > 0 ? "is only a part of a word or number in" : "is not in";
+}
+
+/** Names each cell that was not found, or its column if none of its cells was. */
+function warnOfLost(
+  tagged: readonly LedgerTags[],
+  learned: readonly string[],
+  file: string,
+  options: ExampleOptions,
+): void {
+  const lost = tagged.flatMap(({ document, lost }) => lost.map((cell) => ({ cell, id: document.id })));
+  const named = new Set<string>();
+  for (const { cell, id } of lost) {
+    const { field, value, line, column } = cell;
+    if (named.has(field)) continue;
+    const cause = `${quote(value)} ${whyLost(cell)} ${id}`;
+    const message = learned.includes(field)
+      ? `Cell ${columnLetters(column)}${line} (${field}) is skipped: ${cause}. Write it as the document does.`
+      : `The column "${field}" can't be learned, and is left out: none of its cells is in its document. In cell ${columnLetters(column)}${line}, ${cause}.`;
+    if (!learned.includes(field)) named.add(field);
+    warnAt(options, { file, line }, message);
+  }
+}
+
+export async function sheetExamples(table: Table, file: string, options: ExampleOptions): Promise<Example[]> {
+  const { located: all, used } = await locateRows(table, file, options);
+  const isByValue = valueColumns(table) !== undefined;
+  const columns = fieldsOfColumns(table, options);
+  const added = [...columns.keys()].filter((index) => isAddedColumn(table.columns, index, all));
+  for (const index of added) warnOfTypedChanges(table, index, file, options);
+  const dropped = options.fields || isByValue ? [] : added;
+  const located = withoutColumns(all, dropped);
+  const named = columns.filter(
+    (field, index): field is string => !!field && !dropped.includes(index) && !used.includes(table.columns[index]),
+  );
+  const filled = new Set(located.flatMap(({ rows }) => rows.flat().map(({ field }) => field)));
+  const fields = isByValue ? [...filled] : named;
+  const tagged = ledgerTags(located, isByValue ? [] : fields);
+  const found = new Set(
+    tagged.flatMap(({ spans, alternatives }) => [...spans, ...alternatives.flat()].map(({ label }) => label)),
+  );
+  const onlyFields = fields.filter((field) => found.has(field));
+  warnOfLost(tagged, onlyFields, file, options);
+  for (const field of filled.size > 0 ? fields.filter((each) => !filled.has(each)) : [])
+    options.onWarning?.(
+      `${file}: The column "${field}" can't be learned, and is left out: it is empty. Fill it in for a few documents.`,
+    );
+  return tagged.map(
+    ({ document: { id, text, pages, firstPage, boxes }, spans, alternatives, lost, openFields }, at) => ({
       id,
       text,
-      place: { file, line: values[0]?.line },
-      spans: groups.filter((group) => group.length === 1).flat(),
-      alternatives: groups.filter((group) => group.length > 1),
+      ...(pages && { pages }),
+      ...(firstPage && { firstPage }),
+      ...(boxes && { boxes }),
+      place: { file, line: located[at]!.rows[0]![0]!.line },
+      spans,
+      alternatives,
       onlyFields,
-      unsureFields: lost.map(({ field }) => field).filter((field) => onlyFields.includes(field)),
-    };
-  });
+      ...(!isByValue && { fieldOrder: onlyFields }),
+      unsureFields: [...new Set([...lost.map(({ field }) => field), ...openFields])].filter((field) =>
+        found.has(field),
+      ),
+    }),
+  );
 }

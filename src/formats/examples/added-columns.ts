@@ -1,0 +1,71 @@
+// The columns that our own output adds beside the fields, such as `check`, or `rent_money` after `rent`. They are no
+// examples. A name alone never shows that a column is one of them: a ledger may well have a `problem` or an `order_number`.
+
+import { VALUE_SEPARATOR } from "../../fields/cells.js";
+import { overlap } from "../../text/document.js";
+import { FIELD_TYPES, type FieldType } from "../names.js";
+import { columnLetters } from "../tables/columns.js";
+import type { Table } from "../tables/read.js";
+import { readerFor } from "../types/reader.js";
+import { type ExampleOptions, warnAt } from "./example.js";
+import type { LocatedCell, LocatedRows } from "./locate-cells.js";
+
+const REMARKS = ["check", "problem"];
+
+function typeOfColumn(columns: readonly string[], index: number): FieldType | undefined {
+  return FIELD_TYPES.find((type) => columns[index] === `${columns[index - 1]}_${type}`);
+}
+
+function meaningsIn(cell: string, type: FieldType): unknown[] {
+  const read = readerFor(type, undefined, true);
+  return cell.split(VALUE_SEPARATOR.trim()).flatMap((value) => [...read(value.trim()).values()]);
+}
+
+/** Whether a column has one of our names, and most of its cells say nothing that the documents or its neighbour don't. */
+export function isAddedColumn(columns: readonly string[], index: number, located: readonly LocatedRows[]): boolean {
+  const name = columns[index]!.replace(/_2$/, "");
+  const type = typeOfColumn(columns, index);
+  if (name === `${columns[index - 2]}_currency` && typeOfColumn(columns, index - 1))
+    return isAddedColumn(columns, index - 1, located);
+  if (!type && name !== "page" && !REMARKS.includes(name)) return false;
+  const repeats = (cell: LocatedCell, beside: LocatedCell): boolean =>
+    meaningsIn(cell.value, type!).some((meaning) => meaningsIn(beside.value, type!).includes(meaning)) ||
+    cell.places.some(([place]) => beside.places.some(([other]) => overlap(place!, other!)));
+  const isAdded = located.flatMap(({ document: { pages, firstPage = 1 }, rows }) =>
+    rows.flatMap((cells) =>
+      cells
+        .filter(({ column }) => column === index)
+        .map((cell) => {
+          if (name === "page") return Number(cell.value) - firstPage in (pages ?? []);
+          const beside = type ? cells.filter(({ column }) => column === index - 1) : [];
+          return cell.places.length === 0 || beside.some((other) => repeats(cell, other));
+        }),
+    ),
+  );
+  return 2 * isAdded.filter(Boolean).length >= isAdded.length;
+}
+
+/** Someone who corrects a number is apt to do so in the typed column. Which of two cells was changed can't be told. */
+export function warnOfTypedChanges(
+  { columns, rows }: Table,
+  index: number,
+  file: string,
+  options: ExampleOptions,
+): void {
+  const type = typeOfColumn(columns, index);
+  if (!type) return;
+  for (const { cells, line } of rows) {
+    if (!cells[index]?.trim()) continue;
+    const own = meaningsIn(cells[index - 1] ?? "", type);
+    // A value that only a locale can read, such as a month's French name, is not doubted.
+    if (own.length === 0 && cells[index - 1]?.trim()) continue;
+    if (meaningsIn(cells[index], type).some((meaning) => own.includes(meaning))) continue;
+    const cell = `Cell ${columnLetters(index)}${line} (${columns[index]})`;
+    const field = columns[index - 1];
+    warnAt(
+      options,
+      { file, line },
+      `${cell} is not read, and ${field} differs. If it is right, write it under ${field}.`,
+    );
+  }
+}
