@@ -6,7 +6,7 @@ export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 export const ROW_KINDS = ["documents", "values", "records"] as const;
 export type RowKind = (typeof ROW_KINDS)[number];
 
-export const FIELD_TYPES = ["number", "money", "date", "time"] as const;
+export const FIELD_TYPES = ["number", "money", "date", "time", "duration"] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
 export const OFFSET_UNITS = ["code-points", "utf-16", "graphemes"] as const;

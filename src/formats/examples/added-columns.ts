@@ -3,10 +3,10 @@
 
 import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import { overlap } from "../../text/document.js";
+import { readValue } from "../../values/index.js";
 import { FIELD_TYPES, type FieldType } from "../names.js";
 import { columnLetters } from "../tables/columns.js";
 import type { Table } from "../tables/read.js";
-import { readerFor } from "../types/reader.js";
 import { type ExampleOptions, warnAt } from "./example.js";
 import type { LocatedCell, LocatedRows } from "./locate-cells.js";
 
@@ -17,8 +17,7 @@ function typeOfColumn(columns: readonly string[], index: number): FieldType | un
 }
 
 function meaningsIn(cell: string, type: FieldType): unknown[] {
-  const read = readerFor(type, undefined, true);
-  return cell.split(VALUE_SEPARATOR.trim()).flatMap((value) => [...read(value.trim()).values()]);
+  return cell.split(VALUE_SEPARATOR.trim()).flatMap((value) => [...readValue(value, type).values()]);
 }
 
 /** Whether a column has one of our names, and most of its cells say nothing that the documents or its neighbour don't. */

@@ -1,10 +1,7 @@
 // Finds where a spreadsheet's cell stands in its document.
 
-import type { Stretch } from "../../text/document.js";
-import { dateReader } from "../types/date.js";
-import { readNumber } from "../types/number.js";
-import type { TypeReader } from "../types/readings.js";
-import { readTime } from "../types/time.js";
+import { overlap, type Stretch } from "../../text/document.js";
+import { columnType, type FoundValue, findValues, suitsType, valueKeys } from "../../values/index.js";
 
 const SPACED_LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])\p{L}`;
 /** Matches, sticky, at a place inside a word or a number. A small letter before a capital ends a word. */
@@ -30,41 +27,6 @@ function foldCharacter(character: string): string {
     .replace(/\s/g, "");
 }
 
-interface Retyped {
-  /** A cell as a spreadsheet leaves it after taking it for a number, a date or a time. */
-  readonly cell: RegExp;
-  /** Matches where such a value may start in the text; its group is the value. */
-  readonly written: readonly RegExp[];
-  readonly reader: () => TypeReader;
-}
-
-/** A number as a spreadsheet shows it: with no zeros at either end. */
-const SHORTEST_NUMBER = /^-?(?:0|[1-9]\d*)(?:[.,]\d*[1-9])?$/;
-
-let readDate: TypeReader | undefined;
-const DAY = String.raw`\d\d?(?:st|nd|rd|th|\.)?`;
-const RETYPED: readonly Retyped[] = [
-  {
-    cell: /^-?\p{Sc}?\d[\d.,]*(?: ?\p{Sc})?$/u,
-    written: [/-?\d+(?:[.,]\d+)*/g, /\d+(?:[.,]\d+)*/g],
-    reader: () => (text) => readNumber(text, false),
-  },
-  {
-    cell: /^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}$|^\d\d?[- ]\p{L}+[- ]\d+$|^\p{L}+ \d\d?, \d{4}$/u,
-    written: [
-      /\d{1,4}[-/.]\d\d?[-/.]\d{1,4}/g,
-      new RegExp(String.raw`${DAY}[- ]?\p{L}{3,10}\.?[-, ]{0,2}\d{2,4}`, "gu"),
-      new RegExp(String.raw`\p{L}{3,10}\.? ${DAY},? \d{4}`, "gu"),
-    ],
-    reader: () => (readDate ??= dateReader(undefined, true)),
-  },
-  {
-    cell: /^\d\d:\d\d(?::00)?(?: [AP]M)?$/,
-    written: [/\d\d?(?::\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d/gi],
-    reader: () => (text) => readTime(text.replace(/(?<=:\d\d):00/, "")),
-  },
-];
-
 /** Looks values up in one text, allowing for letter case and spacing. */
 export class ValueFinder {
   readonly #text: string;
@@ -73,6 +35,8 @@ export class ValueFinder {
   /** Where the character behind each unit of that starts and ends in the text. */
   readonly #starts: number[] = [];
   readonly #ends: number[] = [];
+
+  #values: FoundValue[] | undefined;
 
   constructor(text: string) {
     this.#text = text;
@@ -95,10 +59,21 @@ export class ValueFinder {
   /** Every place where the value stands whole, and not as a part of a longer word or number. */
   find(value: string): Stretch[] {
     const exact = this.#findAsWritten(value);
-    const retyped = RETYPED.find(({ cell }) => cell.test(value));
-    // A cell of 9 may be what is left of 9.00, even where the text has a 9 as well.
-    if (retyped === undefined || (exact.length > 0 && !SHORTEST_NUMBER.test(value))) return exact;
-    const all = [...exact, ...this.#findByMeaning(value, retyped)];
+    const type = columnType([value]);
+    if (type === "text") return exact;
+    const keys = valueKeys(value, type);
+    this.#values ??= findValues(this.#text);
+    const all = [
+      ...exact,
+      ...this.#values
+        .filter(
+          (found) =>
+            suitsType(found.type, type) &&
+            found.keys.some((key) => keys.includes(key)) &&
+            !exact.some((each) => overlap(each, found)),
+        )
+        .map(({ bare }) => bare),
+    ];
     return [...new Map(all.map((stretch) => [stretch.start, stretch])).values()].sort((a, b) => a.start - b.start);
   }
 
@@ -124,14 +99,5 @@ export class ValueFinder {
     const words = (text: string): number => text.trim().split(/\s+/).length;
     const alike = found.filter(({ start, end }) => words(this.#text.slice(start, end)) === words(value));
     return alike.length > 0 ? alike : found;
-  }
-
-  #findByMeaning(value: string, { written, reader }: Retyped): Stretch[] {
-    const read = reader();
-    const meanings = [...read(value).values()].filter((meaning) => meaning !== null);
-    return written
-      .flatMap((pattern) => [...this.#text.matchAll(pattern)])
-      .filter(([text]) => [...read(text).values()].some((meaning) => meaning !== null && meanings.includes(meaning)))
-      .map(({ 0: text, index }) => ({ start: index, end: index + text.length }));
   }
 }

@@ -1,12 +1,13 @@
 import { byField, foldMentions } from "../../fields/cells.js";
 import type { Value } from "../../text/document.js";
+import { lacksYear } from "../../values/dates.js";
+import { readValue } from "../../values/index.js";
+import { type Convention, conventionsOf, type Readings } from "../../values/readings.js";
 import type { Warn } from "../documents/source.js";
 import type { FieldType } from "../names.js";
 import type { Results } from "../results/format.js";
 import type { ResultLayout } from "../results/layout.js";
 import type { Normalise } from "../results/rows.js";
-import { readerFor } from "./reader.js";
-import { type Convention, conventionsOf, type TypeReader } from "./readings.js";
 
 /** The values of one kind that were left empty. */
 interface Tally {
@@ -16,7 +17,7 @@ interface Tally {
 
 /** One typed field. A value with several readings takes that of the stated locale, or else that of the whole column. */
 class TypedColumn {
-  readonly #read: TypeReader;
+  readonly #read: (text: string) => Readings;
   readonly #stated: readonly Convention[];
   /** The conventions that some value could only have been written in. */
   readonly #proven = new Set<Convention>();
@@ -28,7 +29,13 @@ class TypedColumn {
     locale: string | undefined,
   ) {
     this.#stated = locale === undefined ? [] : conventionsOf(locale);
-    this.#read = readerFor(type, locale, this.#stated.includes("year first"));
+    this.#read = (text) =>
+      new Map(
+        [...readValue(text, type, locale)].filter(
+          ([convention, meaning]) =>
+            !lacksYear(meaning) && (convention !== "year first" || this.#stated.includes(convention)),
+        ),
+      );
   }
 
   observe(text: string): void {

@@ -1,0 +1,177 @@
+// Numbers and amounts of money. Every word and sign beside the digits must be known, since any other may scale them.
+
+import { anyOf, type Convention, NO_READINGS, onlyReading, plainValue, type Readings } from "./readings.js";
+
+/** From `"EUR € euro,GBP £"`, each later word of a group with the group's first. */
+function byFirstWord(groups: string): Map<string, string> {
+  return new Map(
+    groups.split(",").flatMap((group) => {
+      const [first, ...words] = group.trim().split(/\s+/);
+      return words.map((word) => [word, first!]);
+    }),
+  );
+}
+
+const CODES = `usd eur gbp chf jpy cny cad aud nzd inr idr myr sgd hkd krw sek nok dkk pln czk huf ron bgn rub uah brl
+  mxn ars clp zar aed sar ils thb php vnd ngn kes egp twd pkr isk`.split(/\s+/);
+
+/** A sign or name that several currencies share stands for itself. */
+const CURRENCIES = new Map([
+  ...CODES.map((code): [string, string] => [code, code.toUpperCase()]),
+  ...byFirstWord(`EUR € euro euros,GBP £ pound pounds sterling stg,$ $ dollar dollars,USD us$ $us u.s.$,CAD c$ ca$ can$,
+    AUD a$ au$,NZD nz$,HKD hk$,SGD s$,BRL r$ reais,MXN mx$,TWD nt$,¥ ¥,JPY 円 yen,CNY 元 rmb yuan,KRW ₩ 원,INR ₹,
+    Rs rs rupee rupees,IDR rp,MYR rm,CHF sfr franken,Fr fr francs,kr kr kronor kroner,PLN zł,CZK kc,HUF ft,RUB ₽ руб,
+    TRY ₺ tl,UAH ₴,ILS ₪,THB ฿,PHP ₱,VND ₫,NGN ₦,peso peso pesos`),
+]);
+
+/** Powers of ten. */
+const SCALES = byFirstWord(`2 hundred 百,3 k thousand tsd tausend mille duizend 千 천,4 万 萬 만,5 lakh lakhs lac lacs,
+  6 million millions millionen millon millones milione milioni milhao milhoes miljoen mln mio mn,7 crore crores,
+  8 亿 億 억,9 billion billions bln bn mrd mld milliard milliards milliarde milliarden miliardo miliardi miljard,
+  12 trillion trillions tn trn`);
+/** After a plain number these are metres, bytes and tonnes. */
+const MONEY_SCALES = byFirstWord("6 m mm,9 b,12 t");
+const HUNDREDTHS = /^(?:¢|c|cents?|cts?|pence|p)$/;
+const DEBIT = /^(?:dr|db|debit|soll|s|minus)$/;
+
+/** Words that leave a number as it is: rates, terms, estimates and units. */
+const NEUTRAL = new Set(
+  `pa pm pw pcm pcw pp pppn pn pd ph p/a p/m p/w p/h p/d p/n p/p ea each b&b ono ovno obo neg vb only net netto gross
+  brutto total incl inc inkl including excl exc ex exkl excluding zzgl plus vat tax gst mwst ust ttc ht iva btw bills
+  cash credit haben annually yearly monthly weekly daily hourly nightly mtl monatlich about around approx approximately
+  ca circa some of us no nr x % percent pct kg g mg t lb lbs oz ton tons tonne tonnes gram grams l ml cl dl litre
+  litres liter liters gal cup cups tsp tbsp m cm mm km mi mile miles metre metres meter meters ft feet in inch inches yd
+  m² m³ sq sqm sqft qm ha acres kw kwh mw mwh w v hp mph kb mb gb tb ° °c °f degrees pc pcs piece pieces unit units
+  item items qty st stk stck stuck pack box boxes set sets share shares people persons employees bed beds bedroom
+  bedrooms room rooms page pages point points h hr hrs hour hours std min mins minutes s sec ms seconds day days night
+  nights week weeks month months year years yrs`.split(/\s+/),
+);
+
+/** What follows such a word says what the amount is for, and so may be any words. */
+const PER = /(?:(?<![a-z])(?:per|pro|par|por|je|an?|for) |(?<!(?<![a-z])p)\/ ?)\p{L}[\p{L}²³ .]*$/u;
+const WORD = /u\.s\.\$|[a-z]{1,3}\$|\$us|[百千万萬亿億円元천만억원]|°?\p{L}+(?:[&/.]\p{L}(?!\p{L}))*[²³]?|[^\s.]/gu;
+
+/** Words and signs before, one run of digits and separators, and words and signs after. */
+const PARTS = /^(\D*?)((?:(?<![\p{L}.,])[.,])?\d(?:[\d.,' ]*\d)?(?:e[-+]?\d+)?)(\D*)$/u;
+const FRACTION = /^(\D*?)(?:(\d+) )?(\d+)[/⁄]([1-9]\d*)(\D*)$/;
+
+/** Groups of three, or India's of two and then three; a first group never starts with 0. */
+function numeral(group: string, decimal: string): RegExp {
+  const grouped = String.raw`[1-9]\d{0,2}(?:[${group}' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}`;
+  return new RegExp(String.raw`^(${grouped}|\d*)(?:[${decimal}](\d+))?(?:e([-+]?\d+))?$`);
+}
+
+const NUMERALS: readonly (readonly [Convention, RegExp])[] = [
+  ["decimal point", numeral(",", ".")],
+  ["decimal comma", numeral(".", ",")],
+];
+
+/** What the words and signs around the digits say. */
+interface Surroundings {
+  currency: string | undefined;
+  power: number;
+  isNegative: boolean;
+}
+
+function wordsOf(text: string): string[] {
+  const spaced = text
+    .replace(/(?<![a-z])t(?=eur|usd|chf|€)/, "k ")
+    .replace(/(?<![a-z])([km])(?=eur|usd|chf|gbp|sek|nok|dkk|\$)/, "$1 ");
+  return (spaced.match(WORD) ?? []).map((word) => (word.includes("$") ? word : word.replaceAll(".", "")));
+}
+
+function readSurroundings(before: string, digits: string, after: string, isMoney: boolean): Surroundings | undefined {
+  // "5,-" and "5/-" are whole amounts, and the hyphen of "K-204" is no sign.
+  const following = wordsOf(after.replace(/^(?:[.,]-{1,2}|\/[-=])/, "").replace(PER, ""));
+  const leading = wordsOf(isMoney ? before : before.replace(/^[a-z]+-$/, ""));
+  const words = [...leading, ...following];
+  const named = words.filter((word) => isMoney || !NEUTRAL.has(word)).flatMap((word) => CURRENCIES.get(word) ?? []);
+  const [currency, other] = [...new Set(named)].sort((a, b) => b.length - a.length);
+  if (other !== undefined && /^[A-Z]{3}$/.test(other)) return undefined;
+  const isBracketed = leading.includes("(") && following.includes(")");
+  const said = { currency, power: 0, isNegative: isBracketed && isMoney };
+  const hasCents = /[.,]\d\d$/.test(digits);
+  for (const [index, word] of words.entries()) {
+    const isAfter = index >= leading.length;
+    const isNext = isAfter && following.slice(0, index - leading.length).every((each) => CURRENCIES.has(each));
+    const power = SCALES.get(word) ?? (isMoney || currency ? MONEY_SCALES.get(word) : undefined);
+    if (power !== undefined) {
+      const joinsScale = isAfter && SCALES.has(words[index - 1] ?? "");
+      if (!isNext && !joinsScale && !CURRENCIES.has(words[index + 1] ?? "")) return undefined;
+      said.power += Number(power);
+    } else if (isMoney && isNext && HUNDREDTHS.test(word)) {
+      if (currency === undefined) said.power -= 2;
+      else if (word !== "p") return undefined;
+    } else if (word === "cr") {
+      // Credit, or India's crore: only rupees come in crores, and credits are written with their cents.
+      const mayBeCrore = currency === undefined ? !hasCents : /INR|Rs/.test(currency);
+      if (mayBeCrore && (hasCents || currency === undefined)) return undefined;
+      if (mayBeCrore) said.power += 7;
+    } else if (
+      (word === "-" && (!isAfter || (isNext && !after.startsWith(" - ")))) ||
+      isDebit(word, hasCents, isMoney)
+    ) {
+      if (said.isNegative || (isAfter && word === "-" && !isMoney && !hasCents)) return undefined;
+      said.isNegative = true;
+    } else if (!CURRENCIES.has(word) && !NEUTRAL.has(word) && !/^[()+*~≈=:@#]$/.test(word)) return undefined;
+  }
+  return said;
+}
+
+function isDebit(word: string, hasCents: boolean, isMoney: boolean): boolean {
+  return DEBIT.test(word) && (word !== "s" || (isMoney && hasCents));
+}
+
+/** Reads `1,234.50`, `1.234,50 €`, `(12.00)`, `88.10 DR`, `$2.5 million`, `£450 per month` or `1 1/2`. */
+export function readAmount(written: string, isMoney: boolean): Readings {
+  const text = plainValue(written.replace(/[¼-¾⅐-⅞]/, (fraction) => ` ${fraction.normalize("NFKC")}`));
+  const [, before = "", spaced, after = ""] = PARTS.exec(text) ?? [];
+  if (spaced === undefined) return readFraction(text);
+  // OCR puts a space beside a separator.
+  const digits = spaced.replace(isMoney ? / ?([.,]) ?(?=\d\d)/g : / ?([.,]) ?(?=\d{3})/g, "$1");
+  const said = readSurroundings(before, digits, after, isMoney);
+  if (said === undefined) return NO_READINGS;
+  const readings = new Map<Convention, number>();
+  for (const [convention, pattern] of NUMERALS) {
+    const [, whole, fraction = "", exponent = "0"] = pattern.exec(digits) ?? [];
+    if (whole === undefined) continue;
+    const units = whole.replace(/\D/g, "");
+    // More digits than a number holds would come back changed.
+    if ((units + fraction.replace(/0+$/, "")).replace(/^0+/, "").length > 15) continue;
+    const size = Number(`${units || 0}.${fraction || 0}e${Number(exponent) + said.power}`);
+    if (Number.isFinite(size)) readings.set(convention, said.isNegative && size > 0 ? -size : size);
+  }
+  // Dollars and pounds are never written with a comma and three decimals.
+  if (readings.size > 1 && /^[-( ]*(?:us)?[$£] ?$/.test(before) && digits.includes(","))
+    readings.delete("decimal comma");
+  return readings;
+}
+
+function readFraction(text: string): Readings {
+  const [, before = "", whole = "0", above, below, after = ""] = FRACTION.exec(text) ?? [];
+  const said = above === undefined ? undefined : readSurroundings(before, "", after, false);
+  const size = Number(whole) + Number(above) / Number(below);
+  return onlyReading(said && (said.isNegative ? -size : size) * 10 ** said.power);
+}
+
+/** An amount's currency: its ISO code, or else its sign, where several currencies share that. */
+export function currencyOf(written: string): string | undefined {
+  const [, before = "", digits, after = ""] = PARTS.exec(plainValue(written)) ?? [];
+  return digits === undefined ? undefined : readSurroundings(before, digits, after, true)?.currency;
+}
+
+const CURRENCY = anyOf(
+  [...CURRENCIES.keys()].filter((name) => name !== "ft").map((name) => name.replace(/[$.]/g, "\\$&")),
+);
+
+/** Matches, sticky, where a number starts; the group is the sign and currency before it. */
+export const BEFORE_AMOUNT = new RegExp(
+  String.raw`(?<=((?:(?<![\w.,%)-])-)?(?:(?:(?<![a-z])|(?![a-z]))${CURRENCY}\.? ?-?)?))`,
+  "y",
+);
+
+/** Matches, sticky, where a number ends; the groups are its scale or sign, and its currency. */
+export const AFTER_AMOUNT = new RegExp(
+  String.raw`((?: ?${anyOf(SCALES.keys())}(?![a-z]))+|[mb](?![a-z&])|(?<=[.,]\d\d)(?:-(?![\w-])| ?[cd]r(?![a-z])))?(\.? ?${CURRENCY}(?![a-z]|\.?\d))?`,
+  "y",
+);
