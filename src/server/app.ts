@@ -1,15 +1,27 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readFile } from "node:fs/promises";
+import type { AddressInfo } from "node:net";
+import { serve } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
 import { packageFile } from "../package-file.js";
 import { InputError } from "../text/input-error.js";
 import type { Action } from "./actions/action.js";
-import { API } from "./api.js";
+import { PATTERNS } from "./actions/patterns.js";
+import { PROGRESS } from "./actions/progress.js";
+import { TABLE } from "./actions/table.js";
+import { TAGGING } from "./actions/tagging.js";
+import { TOPICS } from "./actions/topics.js";
 import { DOWNLOADS } from "./downloads.js";
 import { guard, strictHeaders } from "./guard.js";
 import type { Refusal } from "./protocol.js";
 import type { Session } from "./session.js";
+
+/** All that the page can ask for, each at `POST api/NAME`. */
+export const API = { ...TAGGING, ...TABLE, ...PATTERNS, ...PROGRESS, ...TOPICS };
+export type Api = typeof API;
 
 const PAGE_FILES = {
   "index.html": "text/html; charset=utf-8",
@@ -74,4 +86,19 @@ function refuse(error: Error, context: Context): Response {
   console.error(error);
   const message = "Gleanery failed through a fault of its own. The terminal has the details.";
   return context.json({ code: "our-fault", message } satisfies Refusal, 500);
+}
+
+const LOOPBACK = "127.0.0.1";
+
+/** Serves the page until the process ends, and gives its address. Port 0 is any free one. */
+export async function servePage(session: Session, port: number): Promise<string> {
+  const token = randomBytes(16).toString("hex");
+  const server = serve({ fetch: createApp(session, token).fetch, hostname: LOOPBACK, port });
+  await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    const problem = `Port ${port} ${code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`}.`;
+    throw new InputError("no-port", { problem, fix: "Give --port another, or leave it out to take any free one." });
+  });
+  session.folder.watch();
+  void session.catchUp();
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${token}/`;
 }

@@ -4,8 +4,7 @@ import { parseRules } from "../fields/rules/rules-file.js";
 import type { SourceDocument } from "../formats/index.js";
 import { FIELD_SAMPLE } from "../run/learn-from-files.js";
 import { InputError } from "../text/input-error.js";
-import { type Applier, applierOf } from "./applier.js";
-import { Background } from "./background.js";
+import { Background, Report } from "./background.js";
 import { Learner } from "./learner.js";
 import { Collection } from "./project/collection.js";
 import type { Contents } from "./project/contents.js";
@@ -13,8 +12,7 @@ import type { ProjectFolder } from "./project/folder.js";
 import { fieldsOf } from "./project/names.js";
 import type { Part, Status } from "./protocol.js";
 import { rememberLast } from "./remember.js";
-import { Report } from "./report.js";
-import { type Overlay, Table } from "./table/table.js";
+import { type Applier, applierOf, type Overlay, Table } from "./table/table.js";
 
 /** Topics keep every parse of their documents in memory. */
 const TOPIC_SAMPLE = { maxDocuments: 10_000, maxCharacters: 8_000_000 } as const;

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { saveState } from "./document/drafts.js";
-import { ruleDraft } from "./patterns/rule-draft.js";
+import { ruleDraft } from "./patterns/rule-editor.js";
 import { changesOut, followStatus, Refused, showFailure } from "./server.js";
 import { App } from "./shell/app.js";
 

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Api } from "../server/api.js";
+import type { Api } from "../server/app.js";
 import type { Refusal, Status } from "../server/protocol.js";
 
 type Input<Name extends keyof Api> = Parameters<Api[Name]["run"]>[0];

@@ -1,5 +1,5 @@
+import { servePage } from "../../server/app.js";
 import { openSession, type SessionOptions } from "../../server/open-session.js";
-import { servePage } from "../../server/serve.js";
 import { counted } from "../../text/wording.js";
 import { note, progress, warn } from "../report.js";
 

@@ -9,10 +9,10 @@ import { Scorer } from "../../fields/scorer.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { Span } from "../../text/document.js";
-import { applierOf } from "../applier.js";
 import type { Passage } from "../protocol.js";
 import { rememberLast } from "../remember.js";
 import type { Session } from "../session.js";
+import { applierOf } from "../table/table.js";
 import { action, conflict, nothing } from "./action.js";
 
 /** Trials run at each keystroke, in the thread that answers the page, so they take a sample. */

@@ -4,9 +4,9 @@ import { learn } from "../../fields/learn/index.js";
 import { suggest } from "../../fields/learn/suggest.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
-import { portion, QUICK_CHARACTERS } from "./portion.js";
+import type { JobContext } from "./context.js";
+import { portion, QUICK_CHARACTERS } from "./context.js";
 import type { Quality, QualityInput } from "./quality.js";
-import type { Workplace } from "./thread.js";
 import type { TopicFindings, TopicInput } from "./topics.js";
 
 interface Examples {
@@ -20,7 +20,7 @@ const POOL_CHARACTERS = 600_000;
 
 export function learnFields(
   { examples, quick }: Examples & { readonly quick: boolean },
-  { documents, checkWanted }: Workplace,
+  { documents, checkWanted }: JobContext,
 ): FieldModel {
   const untagged = quick ? portion(documents, QUICK_CHARACTERS) : documents;
   return learn(examples, untagged, { quick, knowledge, onProgress: checkWanted });
@@ -28,17 +28,17 @@ export function learnFields(
 
 export function suggestDocuments(
   { examples, model }: Examples & { readonly model: FieldModel | undefined },
-  { documents }: Workplace,
+  { documents }: JobContext,
 ): Document[] {
   const tagged = new Set(examples.map(({ text }) => text));
   const untagged = documents.filter(({ text }) => !tagged.has(text));
   return suggest(portion(untagged, POOL_CHARACTERS), examples, SUGGESTIONS, { model, knowledge });
 }
 
-export async function findTopics(input: TopicInput, workplace: Workplace): Promise<TopicFindings> {
-  return (await import("./topics.js")).findTopics(input, workplace);
+export async function findTopics(input: TopicInput, context: JobContext): Promise<TopicFindings> {
+  return (await import("./topics.js")).findTopics(input, context);
 }
 
-export async function estimateQuality(input: QualityInput, workplace: Workplace): Promise<Quality> {
-  return (await import("./quality.js")).estimateQuality(input, workplace);
+export async function estimateQuality(input: QualityInput, context: JobContext): Promise<Quality> {
+  return (await import("./quality.js")).estimateQuality(input, context);
 }

@@ -7,8 +7,8 @@ import { outlookSentence } from "../../evaluate/fields/wording.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { TaggedDocument } from "../../text/document.js";
-import { portion, QUICK_CHARACTERS } from "./portion.js";
-import type { Workplace } from "./thread.js";
+import type { JobContext } from "./context.js";
+import { portion, QUICK_CHARACTERS } from "./context.js";
 
 export interface QualityInput {
   readonly examples: readonly TaggedDocument[];
@@ -33,10 +33,10 @@ export interface Quality {
 }
 
 /** It takes twenty models, so they are quick ones, and the figures are sent as they come. */
-export function estimateQuality({ examples, rules }: QualityInput, workplace: Workplace): Quality {
-  const untagged = portion(workplace.documents, QUICK_CHARACTERS);
-  const onInterim = (evaluation: Evaluation): void => workplace.sendInterim(qualityFrom(evaluation));
-  const onProgress = workplace.checkWanted;
+export function estimateQuality({ examples, rules }: QualityInput, context: JobContext): Quality {
+  const untagged = portion(context.documents, QUICK_CHARACTERS);
+  const onInterim = (evaluation: Evaluation): void => context.sendInterim(qualityFrom(evaluation));
+  const onProgress = context.checkWanted;
   return qualityFrom(evaluate(examples, untagged, { rules, knowledge, quick: true, onProgress, onInterim }));
 }
 

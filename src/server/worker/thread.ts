@@ -10,15 +10,6 @@ export interface ThreadData {
   readonly round: Int32Array;
 }
 
-/** What every job is given besides its input. */
-export interface Workplace {
-  readonly documents: readonly SourceDocument[];
-  /** Throws if the result is no longer wanted. */
-  readonly checkWanted: () => void;
-  /** Hands over a result to show until the job has a better one. */
-  readonly sendInterim: (result: unknown) => void;
-}
-
 export interface Order {
   readonly name: keyof typeof jobs;
   readonly input: unknown;

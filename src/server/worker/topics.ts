@@ -11,7 +11,7 @@ import { withVerdicts } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rules.js";
 import type { TopicSeed } from "../project/contents.js";
 import { rememberLast } from "../remember.js";
-import type { Workplace } from "./thread.js";
+import type { JobContext } from "./context.js";
 
 export interface TopicInput {
   readonly seeds: readonly TopicSeed[];
@@ -65,7 +65,7 @@ function withSentences(rules: readonly TopicRule[], digests: readonly Digest[]):
   return rules.map((rule, place) => ({ ...rule, sentences: [...found[place]!] }));
 }
 
-export function findTopics({ seeds, manifest }: TopicInput, { documents, checkWanted }: Workplace): TopicFindings {
+export function findTopics({ seeds, manifest }: TopicInput, { documents, checkWanted }: JobContext): TopicFindings {
   const parsed = documents.map((document) => {
     checkWanted();
     return parseOf(document);

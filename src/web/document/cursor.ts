@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { Stretch } from "../../text/document.js";
 import { firstIndex } from "../../text/offsets.js";
 import { LINE_GAP, type Tokens, tokenise } from "../../text/tokens.js";
+import type { Keys } from "../input.js";
 
 export type Direction = -1 | 1;
 
@@ -106,4 +107,25 @@ export class Cursor {
     const { index, segment } = new Intl.Segmenter().segment(this.#tokens.word(token)).containing(at - whole.start)!;
     return { start: whole.start + index, end: whole.start + index + segment.length };
   }
+}
+
+/** The keys that select text. */
+export function cursorKeys(cursor: Cursor): Keys {
+  const leftwards = (): Direction => (cursor.rightwards() > 0 ? -1 : 1);
+  return {
+    arrowright: () => cursor.step(cursor.rightwards()),
+    arrowleft: () => cursor.step(leftwards()),
+    arrowdown: () => cursor.changeLine(1, false),
+    arrowup: () => cursor.changeLine(-1, false),
+    "shift+arrowright": () => cursor.moveEnd(cursor.rightwards()),
+    "shift+arrowleft": () => cursor.moveEnd(leftwards()),
+    "shift+arrowdown": () => cursor.changeLine(1, true),
+    "shift+arrowup": () => cursor.changeLine(-1, true),
+    "shift+end": () => cursor.extendToLineEnd(),
+    "[": () => cursor.moveStart(-1),
+    "]": () => cursor.moveStart(1),
+    w: () => {
+      snapping.value = !snapping.value;
+    },
+  };
 }

@@ -2,10 +2,9 @@ import type { ComponentChild, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Stretch } from "../../text/document.js";
 import { colourOf } from "../fields.js";
-import { followBrowserSelection } from "./browser-selection.js";
+import { followBrowserSelection, rangeOf, reveal } from "./browser-selection.js";
 import type { Cursor } from "./cursor.js";
 import { blocksOf, type Mark, nest, type Piece } from "./marks.js";
-import { rangeOf, reveal } from "./ranges.js";
 
 interface Props {
   readonly cursor: Cursor;

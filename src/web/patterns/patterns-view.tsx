@@ -6,13 +6,10 @@ import { offLine } from "../../fields/rules/statement.js";
 import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { Choices } from "../shell/choices.js";
-import { Empty } from "../shell/empty.js";
-import { ExcerptText, Passages } from "../shell/passage.js";
+import { Choices, Empty, ExcerptText, Passages } from "../shell/parts.js";
 import { linkTo } from "../shell/route.js";
 import { PatternCode, ROLE_NAMES } from "./pattern-code.js";
-import { lastSaved, linesOf, ruleDraft, setLines } from "./rule-draft.js";
-import { RuleEditor } from "./rule-editor.js";
+import { lastSaved, linesOf, RuleEditor, ruleDraft, setLines } from "./rule-editor.js";
 
 export function PatternsView(): JSX.Element {
   const { changes } = status.value!;

@@ -1,9 +1,48 @@
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Findings } from "../../server/actions/patterns.js";
 import { counted } from "../../text/wording.js";
-import { status, useAnswer } from "../server.js";
-import { Passages } from "../shell/passage.js";
-import { draftRules, lastSaved, ruleDraft, saveRules } from "./rule-draft.js";
+import { change, status, useAnswer } from "../server.js";
+import { Passages } from "../shell/parts.js";
+
+/** A change to the text of the rules. */
+export interface RuleChange {
+  readonly before: string;
+  readonly text: string;
+}
+
+/** What has been typed and not saved. It outlives the view. */
+export const ruleDraft = signal<RuleChange | undefined>(undefined);
+/** The last change that this tab saved, to show what it did. */
+export const lastSaved = signal<RuleChange | undefined>(undefined);
+
+export function draftRules(saved: string, text: string): void {
+  const before = ruleDraft.value?.before ?? saved;
+  ruleDraft.value = text === before ? undefined : { before, text };
+}
+
+export async function saveRules(): Promise<void> {
+  const draft = ruleDraft.value;
+  if (!draft) return;
+  await change("saveRules", draft);
+  lastSaved.value = draft;
+  const text = ruleDraft.value?.text ?? draft.text;
+  ruleDraft.value = undefined;
+  draftRules(draft.text, text);
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => line.trim());
+}
+
+/** Adds or removes whole lines. It saves at once, unless that would also save something half typed. */
+export async function setLines(saved: string, lines: readonly string[], present: boolean): Promise<void> {
+  const isTyping = ruleDraft.value !== undefined;
+  const kept = (ruleDraft.value?.text ?? saved).split(/(?<=\n)/).filter((line) => !lines.includes(line.trim()));
+  const added = present ? lines.map((line) => `${line}\n`) : [];
+  draftRules(saved, kept.join("").replace(/(?<=[^\n])$/, "\n") + added.join(""));
+  if (!isTyping) await saveRules();
+}
 
 /** The user's own rules, with what they would change. */
 export function RuleEditor({ saved, field }: { saved: string; field: string }): JSX.Element {

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { save, saveState } from "../document/drafts.js";
-import { useKeys } from "../keys.js";
+import { useKeys } from "../input.js";
 import { PatternsView } from "../patterns/patterns-view.js";
 import { ProgressView } from "../progress/progress-view.js";
 import { changesOut, connected, notice, status } from "../server.js";
 import { TableView } from "../table/table-view.js";
 import { TagView } from "../tag/tag-view.js";
 import { TopicsView } from "../topics/topics-view.js";
-import { KeyHelp } from "./key-help.js";
+import { KeyHelp } from "./dialogs.js";
 import { linkTo, VIEWS, type View, view } from "./route.js";
 
 const CONTENT: Readonly<Record<View, () => JSX.Element>> = {

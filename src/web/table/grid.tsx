@@ -1,14 +1,12 @@
-import type { JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { JSX, RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { CellView, RowView } from "../../server/protocol.js";
 import type { TableQuery } from "../../server/table/query.js";
 import { counted } from "../../text/wording.js";
 import { focusText } from "../document/document-text.js";
-import { colourOf, fields } from "../fields.js";
+import { colourOf, fields, percent, shortName } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { showDocument } from "../tag/desk.js";
-import { percent, shortName } from "../wording.js";
-import { useRowsInSight } from "./rows-in-sight.js";
+import { showDocument } from "../tag/navigation.js";
 
 export interface CellPlace {
   /** The document. */
@@ -193,4 +191,32 @@ function Cell(props: { cell: CellView | undefined; isCurrent: boolean; onClick: 
       </div>
     </td>
   );
+}
+
+/** Rows drawn beyond each edge, so that a quick scroll shows no gap. */
+const SPARE_ROWS = 12;
+
+export interface RowsInSight {
+  readonly scroller: RefObject<HTMLDivElement | null>;
+  readonly first: number;
+  readonly after: number;
+}
+
+/** Which of a list of rows of one height are in sight, or nearly. Only those need elements. */
+export function useRowsInSight(rowHeight: number): RowsInSight {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [first, setFirst] = useState(0);
+  const [count, setCount] = useState(0);
+  useLayoutEffect(() => {
+    const element = scroller.current!;
+    const measure = (): void => {
+      setFirst(Math.max(0, Math.floor(element.scrollTop / rowHeight) - SPARE_ROWS));
+      setCount(Math.ceil(element.clientHeight / rowHeight) + 2 * SPARE_ROWS);
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    element.addEventListener("scroll", measure, { passive: true });
+    return () => observer.disconnect();
+  }, [rowHeight]);
+  return { scroller, first, after: first + count };
 }

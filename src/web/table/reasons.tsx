@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { Evidence } from "../../fields/explain/explanation.js";
 import type { Span } from "../../text/document.js";
+import { percent } from "../fields.js";
 import { PatternCode, ROLE_NAMES } from "../patterns/pattern-code.js";
 import { status, useAnswer } from "../server.js";
-import { ExcerptText } from "../shell/passage.js";
-import { percent } from "../wording.js";
+import { ExcerptText } from "../shell/parts.js";
 
 const MOST_EXAMPLES = 2;
 

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { counted } from "../../text/wording.js";
+import { fields, shortName } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { shortName } from "../wording.js";
-import { sheet, showDocument } from "./desk.js";
+import { linkTo } from "../shell/route.js";
+import { annotation, showDocument } from "./navigation.js";
 
 /** The documents that have tags, to go back to. */
 export function DocumentList(): JSX.Element {
   const { documents, finished, partlyTagged, changes } = status.value!;
   const { answer = [] } = useAnswer("tagged", {}, changes.tags);
-  const open = sheet.value?.draft.value.index;
+  const open = annotation.value?.draft.value.index;
   return (
     <aside class="document-list" aria-label="Tagged documents">
       <p class="tally">
@@ -32,5 +33,42 @@ export function DocumentList(): JSX.Element {
         ))}
       </ul>
     </aside>
+  );
+}
+
+/** After so many finished documents the user knows the way. */
+const GUIDED_DOCUMENTS = 4;
+
+/** The next step, for a newcomer. */
+export function Guide(): JSX.Element | null {
+  const { finished, documents } = status.value!;
+  if (finished >= GUIDED_DOCUMENTS) return null;
+  return (
+    <section class="guide" aria-label="What to do next">
+      {fields.value.length === 0 ? (
+        <>
+          <h2>Tag a few, and get a table from all {counted(documents, "document")}</h2>
+          <p>
+            Select a value that you want as a column, such as a name or a price. Then press <kbd>F</kbd> and name its
+            field.
+          </p>
+        </>
+      ) : finished === 0 ? (
+        <>
+          <h2>Tag every value in this document</h2>
+          <p>
+            Select a value and press its field’s number, or <kbd>F</kbd> for a new field. Then press <kbd>Enter</kbd>.
+          </p>
+        </>
+      ) : (
+        <>
+          <h2>Proposals appear in dashed boxes, and get better with each document</h2>
+          <p>
+            <kbd>A</kbd> accepts one, <kbd>X</kbd> rejects it, and <kbd>Enter</kbd> accepts all. Add what is missing.{" "}
+            <a href={linkTo("Table")}>The table</a> fills as you go.
+          </p>
+        </>
+      )}
+    </section>
   );
 }

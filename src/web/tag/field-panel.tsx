@@ -3,13 +3,11 @@ import { useState } from "preact/hooks";
 import { focusText } from "../document/document-text.js";
 import { keepSteps, openDraft, save } from "../document/drafts.js";
 import type { Mark } from "../document/marks.js";
-import { colourOf, FIELD_KEYS, fields } from "../fields.js";
+import { colourOf, FIELD_KEYS, fields, percent } from "../fields.js";
 import { change } from "../server.js";
-import { NameDialog } from "../shell/name-dialog.js";
-import { NameForm } from "../shell/name-form.js";
-import { percent } from "../wording.js";
-import { showDocument } from "./desk.js";
-import type { Sheet } from "./sheet.js";
+import { NameDialog, NameForm } from "../shell/dialogs.js";
+import type { AnnotationState } from "./annotation.js";
+import { showDocument } from "./navigation.js";
 
 const NEW_FIELD_ID = "new-field";
 /** A field with more values than this, as in a long log, lists only the first. All are marked in the text. */
@@ -28,7 +26,7 @@ function thenText(action: () => void): () => void {
 }
 
 /** The fields, each with its values in the open document. */
-export function FieldPanel({ open }: { readonly open: Sheet }): JSX.Element {
+export function FieldPanel({ open }: { readonly open: AnnotationState }): JSX.Element {
   const [editing, setEditing] = useState<string>();
   const addField = async (name: string): Promise<void> => {
     await save();
@@ -92,7 +90,7 @@ export function FieldPanel({ open }: { readonly open: Sheet }): JSX.Element {
   );
 }
 
-function ValueLine({ open, mark, isCurrent }: { open: Sheet; mark: Mark; isCurrent: boolean }): JSX.Element {
+function ValueLine({ open, mark, isCurrent }: { open: AnnotationState; mark: Mark; isCurrent: boolean }): JSX.Element {
   const text = open.cursor.text.slice(mark.start, mark.end);
   const { confidence } = mark;
   return (

@@ -1,23 +1,21 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { snapping } from "../document/cursor.js";
-import { cursorKeys } from "../document/cursor-keys.js";
+import { cursorKeys, snapping } from "../document/cursor.js";
 import { DocumentText, focusText } from "../document/document-text.js";
 import { edit, history, redo, undo } from "../document/drafts.js";
 import { reopened } from "../document/edits.js";
 import { FIELD_KEYS, fields } from "../fields.js";
-import { type Keys, useKeys } from "../keys.js";
-import { Empty } from "../shell/empty.js";
+import { type Keys, useKeys } from "../input.js";
+import { Empty } from "../shell/parts.js";
 import { linkTo } from "../shell/route.js";
-import { sheet, showDraft, showNext, showPrevious, trail, turning } from "./desk.js";
-import { DocumentList } from "./document-list.js";
+import type { AnnotationState } from "./annotation.js";
+import { DocumentList, Guide } from "./document-list.js";
 import { FieldPanel, focusNewField } from "./field-panel.js";
-import { Guide } from "./guide.js";
-import type { Sheet } from "./sheet.js";
+import { annotation, showDraft, showNext, showPrevious, turning, visited } from "./navigation.js";
 
 export function TagView(): JSX.Element {
   useEffect(() => {
-    if (sheet.value) void sheet.value.renewProposals();
+    if (annotation.value) void annotation.value.renewProposals();
     else void showNext();
   }, []);
   useKeys({
@@ -29,9 +27,9 @@ export function TagView(): JSX.Element {
   return (
     <div class="tag-view">
       <DocumentList />
-      {sheet.value && <OpenDocument open={sheet.value} />}
-      {sheet.value && <FieldPanel open={sheet.value} />}
-      {sheet.value === null && (
+      {annotation.value && <OpenDocument open={annotation.value} />}
+      {annotation.value && <FieldPanel open={annotation.value} />}
+      {annotation.value === null && (
         <Empty title="You have seen every document">
           <a href={linkTo("Table")}>Check and download the table</a>, or reload to go over those that you skipped.
         </Empty>
@@ -40,13 +38,13 @@ export function TagView(): JSX.Element {
   );
 }
 
-function finishAndMoveOn(open: Sheet): void {
+function finishAndMoveOn(open: AnnotationState): void {
   if (fields.value.length === 0) return void focusNewField();
   open.finish();
   void showNext();
 }
 
-function keysOf(open: Sheet): Keys {
+function keysOf(open: AnnotationState): Keys {
   const reject = (): void => open.reject();
   // The first number that has no field yet asks for its name.
   const actions = [...fields.value.map((field) => () => open.tag(field)), focusNewField];
@@ -66,13 +64,13 @@ function keysOf(open: Sheet): Keys {
   };
 }
 
-function OpenDocument({ open }: { readonly open: Sheet }): JSX.Element {
+function OpenDocument({ open }: { readonly open: AnnotationState }): JSX.Element {
   const { index, id, tags, problem, changed } = open.draft.value;
   const proposals = open.proposals().length;
   useKeys(turning.value ? {} : keysOf(open));
   useLayoutEffect(focusText, [open]);
   return (
-    <div class="desk">
+    <div class="open-document">
       <Guide />
       <article class="card" aria-busy={turning.value}>
         <header>
@@ -98,7 +96,7 @@ function OpenDocument({ open }: { readonly open: Sheet }): JSX.Element {
         )}
         <DocumentText key={index} cursor={open.cursor} marks={open.marks.value} onPick={(mark) => open.pick(mark)} />
         <footer>
-          <button type="button" class="quiet" disabled={trail.value.length === 0} onClick={showPrevious}>
+          <button type="button" class="quiet" disabled={visited.value.length === 0} onClick={showPrevious}>
             Back <kbd>B</kbd>
           </button>
           <button type="button" class="quiet" disabled={!history.value.done.length} onClick={() => showDraft(undo())}>
@@ -126,7 +124,7 @@ function OpenDocument({ open }: { readonly open: Sheet }): JSX.Element {
   );
 }
 
-function TagState({ open }: { readonly open: Sheet }): JSX.Element | null {
+function TagState({ open }: { readonly open: AnnotationState }): JSX.Element | null {
   const { partial, spans, rejected = [], completeFields = [] } = open.draft.value.tags;
   if (!partial) return <span class="badge good">Finished</span>;
   if (open.awaitsProposals()) return <span class="badge awaiting">New proposals are coming</span>;

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import type { PlacedEvent } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
 import { indirectText } from "../../topics/tables.js";
+import { shortName } from "../fields.js";
 import { useAnswer } from "../server.js";
 import { Downloads } from "../shell/downloads.js";
-import { showDocument } from "../tag/desk.js";
-import { shortName } from "../wording.js";
+import { showDocument } from "../tag/navigation.js";
 import { topicNews, useListControls } from "./list-controls.js";
 
 interface Props {

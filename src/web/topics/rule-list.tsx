@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RuleWithVerdict, Verdict } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
+import { percent } from "../fields.js";
 import { change, useAnswer } from "../server.js";
-import { Empty } from "../shell/empty.js";
-import { percent } from "../wording.js";
+import { Empty } from "../shell/parts.js";
 import { topicNews, useListControls } from "./list-controls.js";
 
 interface Props {

@@ -2,9 +2,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { TopicDocument } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
-import { colourAt } from "../fields.js";
+import { colourAt, shortName } from "../fields.js";
 import { call, change, useAnswer } from "../server.js";
-import { shortName } from "../wording.js";
 import { topicNews, useListControls } from "./list-controls.js";
 
 /** The documents, to search through and give topics to. */

@@ -11,7 +11,7 @@ const sameStretch = (a: Stretch, b: Stretch): boolean => a.start === b.start && 
 const isProposal = (mark: Mark): boolean => mark.confidence !== undefined;
 
 /** One document while it is being tagged. */
-export class Sheet {
+export class AnnotationState {
   readonly cursor: Cursor;
   /** Tags and proposals, in reading order. */
   readonly marks: ReadonlySignal<readonly Mark[]>;

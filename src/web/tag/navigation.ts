@@ -1,25 +1,26 @@
-/** Which document is open in the Tag view, and how the user came to it. */
 import { effect, signal } from "@preact/signals";
 import type { Stretch } from "../../text/document.js";
 import { type Draft, openDraft, save } from "../document/drafts.js";
 import { call, status } from "../server.js";
 import { goTo } from "../shell/route.js";
-import { Sheet } from "./sheet.js";
+import { AnnotationState } from "./annotation.js";
+
+/** Which document is open in the Tag view, and how the user came to it. */
 
 /** Null when no document is left to tag. */
-export const sheet = signal<Sheet | undefined | null>(undefined);
+export const annotation = signal<AnnotationState | undefined | null>(undefined);
 /** The documents seen before this one, oldest first. */
-export const trail = signal<readonly number[]>([]);
+export const visited = signal<readonly number[]>([]);
 /** While true, keys must not reach the document that is being left. */
 export const turning = signal(false);
 
 export function showDraft(draft: Draft | undefined): void {
-  if (draft && draft !== sheet.value?.draft) turnTo(draft);
+  if (draft && draft !== annotation.value?.draft) turnTo(draft);
 }
 
 export async function showDocument(index: number, at?: Stretch): Promise<void> {
   await turn(async () => turnTo(await openDraft(index)));
-  if (at) sheet.value?.cursor.select(at, false);
+  if (at) annotation.value?.cursor.select(at, false);
   goTo("Tag");
 }
 
@@ -33,20 +34,20 @@ export function showNext(): Promise<void> {
 
 export function showPrevious(): Promise<void> {
   return turn(async () => {
-    const index = trail.value.at(-1);
+    const index = visited.value.at(-1);
     if (index === undefined) return;
-    sheet.value = new Sheet(await openDraft(index));
-    trail.value = trail.value.slice(0, -1);
+    annotation.value = new AnnotationState(await openDraft(index));
+    visited.value = visited.value.slice(0, -1);
   });
 }
 
 function seen(): number[] {
-  return sheet.value ? [...trail.value, sheet.value.draft.value.index] : [...trail.value];
+  return annotation.value ? [...visited.value, annotation.value.draft.value.index] : [...visited.value];
 }
 
 function turnTo(draft: Draft | null): void {
-  trail.value = seen().filter((index) => index !== draft?.value.index);
-  sheet.value = draft && new Sheet(draft);
+  visited.value = seen().filter((index) => index !== draft?.value.index);
+  annotation.value = draft && new AnnotationState(draft);
 }
 
 async function turn(work: () => Promise<void>): Promise<void> {
@@ -59,6 +60,6 @@ async function turn(work: () => Promise<void>): Promise<void> {
 
 // Proposals are renewed once, when learning has caught up, and never under the hands of a user who has begun.
 effect(() => {
-  const open = sheet.value;
+  const open = annotation.value;
   if (status.value?.proposalsAreCurrent && open?.awaitsProposals()) void open.renewProposals();
 });
