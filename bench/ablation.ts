@@ -3,9 +3,9 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { layGroundwork } from "../src/fields/learn/groundwork.js";
+import { prepareExamples } from "../src/fields/learn/training-set.js";
 import { learnWeighted } from "../src/fields/learn/weighted/index.js";
-import { PARTS, type Part } from "../src/fields/learn/weighted/recipe.js";
+import { PARTS, type Part } from "../src/fields/learn/weighted/settings.js";
 import { WeightedFinder } from "../src/fields/weighted/finder.js";
 import { readExamples } from "../src/formats/index.js";
 import { sum } from "../src/numeric/arrays.js";
@@ -43,13 +43,17 @@ function trial(
   const examples = order.filter(({ spans }) => spans.length > 0).slice(0, EXAMPLES);
   const rest = order.filter((document) => !examples.includes(document));
   const pile = (variant.pile?.(rest, foreign) ?? rest).map(({ id, text }) => ({ id, text }));
-  const model = learnWeighted(layGroundwork(examples, {}), pile, { knowledge }, (part) => part !== variant.without);
+  const { model } = learnWeighted(
+    prepareExamples(examples, pile, {}),
+    { knowledge },
+    (part) => part !== variant.without,
+  );
   const finder = new WeightedFinder(model, knowledge);
   const gaps = new Array<number>(BINS).fill(0);
   let [right, found] = [0, 0];
-  for (const { text, spans } of rest) {
-    for (const value of finder.find(text)) {
-      const isRight = Number(spans.some((span) => sameSpan(span, value)));
+  for (const document of rest) {
+    for (const value of finder.find(document)) {
+      const isRight = Number(document.spans.some((span) => sameSpan(span, value)));
       gaps[Math.floor(BINS * value.confidence)]! += value.confidence - isRight;
       right += isRight;
       found++;

@@ -2,8 +2,8 @@
 
 export { fetchWeights } from "./fetch-weights.js";
 export { type ExtractOptions, Extractor } from "./fields/extractor.js";
-export type { FieldModel } from "./fields/field-model.js";
 export { knowledgeFrom } from "./fields/knowledge.js";
+export type { FieldModel } from "./fields/model.js";
 export { parseModel } from "./fields/model-file.js";
 export { parseRules } from "./fields/rules/rules-file.js";
 export type { Document, Value } from "./text/document.js";

@@ -1,15 +1,10 @@
+import { dealFolds, type Fold } from "../numeric/folds.js";
 import { seededRandom, shuffled } from "../numeric/random.js";
 import { compareDocuments, type Document } from "../text/document.js";
 
-export interface Fold<D> {
-  /** In random order, so that its first documents are a fair smaller sample. */
-  readonly training: readonly D[];
-  readonly heldOut: readonly D[];
-}
-
 /**
  * Deals the documents into at most `count` folds, the same way whatever their order.
- * Copies of one text stay together: a copy among the training documents would give the answer away.
+ * A fold's training documents are in random order, so that its first ones are a fair smaller sample.
  */
 export function makeFolds<D extends Document>(documents: readonly D[], count: number, seed: number): Fold<D>[] {
   const byText = new Map<string, D[]>();
@@ -19,10 +14,9 @@ export function makeFolds<D extends Document>(documents: readonly D[], count: nu
     else byText.set(document.text, [document]);
   }
   const random = seededRandom(seed);
-  const texts = shuffled(byText.values(), random);
-  const length = Math.min(count, texts.length);
-  return Array.from({ length }, (_, fold) => ({
-    training: shuffled(texts.filter((_, index) => index % length !== fold).flat(), random),
-    heldOut: texts.filter((_, index) => index % length === fold).flat(),
+  const order = shuffled(byText.values(), random).flat();
+  return dealFolds(order, ({ text }) => text, count).map((fold) => ({
+    ...fold,
+    training: shuffled(fold.training, random),
   }));
 }

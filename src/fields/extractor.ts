@@ -1,14 +1,10 @@
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
-import { applyTags } from "./apply-tags.js";
-import type { FieldModel } from "./field-model.js";
-import type { WeightedPattern } from "./model.js";
-import { type Overruling, type OverrulingListener, upheld } from "./overruling.js";
-import { applyRules } from "./rules/apply-rules.js";
-import type { Rules } from "./rules/rule.js";
+import type { Finder, Step, StepContext } from "./finder.js";
+import type { FieldModel, WeightedPattern } from "./model.js";
+import { applyRules, applyTags, type Overruling, type OverrulingListener, type Scope, upheld } from "./overruling.js";
+import { idleRules, type Rules, switchedOffBy } from "./rules/rule.js";
 import { RuleMatcher } from "./rules/rule-matcher.js";
-import { idleRules, switchedOffBy } from "./rules/switch-off.js";
-import type { Scope } from "./span-index.js";
 import { TplexFinder } from "./tplex/finder.js";
 import { WeightedFinder } from "./weighted/finder.js";
 
@@ -21,7 +17,11 @@ export interface ExtractOptions {
   readonly knowledge?: Knowledge | undefined;
 }
 
-function createFinder(model: FieldModel, knowledge: Knowledge | undefined): WeightedFinder | TplexFinder {
+/** The steps of the optional parts, in the order in which they run. Each gives nothing for a model without its part. */
+const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [];
+
+/** The finder of a model's method. */
+export function createFinder(model: FieldModel, knowledge: Knowledge | undefined): Finder {
   return model.method === "tplex" ? new TplexFinder(model, knowledge) : new WeightedFinder(model, knowledge);
 }
 
@@ -41,7 +41,9 @@ export class Extractor {
   /** The model in force: without the patterns that the rules switch off. */
   readonly model: FieldModel | undefined;
   /** @internal For explanations, which must come from the same computation. */
-  readonly finder: WeightedFinder | TplexFinder | undefined;
+  readonly finder: Finder | undefined;
+  /** @internal */
+  readonly steps: readonly Step[];
   /** @internal */
   readonly matcher: RuleMatcher | undefined;
   /** @internal */
@@ -64,7 +66,9 @@ export class Extractor {
     this.model =
       model && off.size > 0 ? { ...model, patterns: model.patterns.filter((each) => !off.has(each)) } : model;
     this.knowledge = knowledge;
-    this.finder = this.model && createFinder(this.model, knowledge);
+    const finder = this.model && createFinder(this.model, knowledge);
+    this.finder = finder;
+    this.steps = finder ? STEPS.flatMap((create) => create(this.model!, { finder, knowledge }) ?? []) : [];
     const wordLists = [...(rules?.wordLists ?? []), ...(model?.wordLists ?? [])];
     if (own.length > 0) this.matcher = new RuleMatcher(own, { knowledge, wordLists, wordGroups: model?.wordGroups });
     this.#scope = model ?? { fields: [], overlaps: [] };
@@ -80,18 +84,20 @@ export class Extractor {
 
   /** The document's values, in reading order. `onOverruled` is told of each that was found and then removed. */
   extract(document: Document, onOverruled?: OverrulingListener): Value[] {
-    let values = this.beforeTags(document.text, onOverruled);
+    let values = this.beforeTags(document, onOverruled);
     const example = this.exampleFor(document);
     if (example) values = applyTags(example, values, this.#scope, onOverruled);
     return this.#tooDoubtful ? upheld(values, this.#tooDoubtful, onOverruled) : values;
   }
 
-  /** @internal What the patterns and the rules find. */
-  beforeTags(text: string, onOverruled?: OverrulingListener): Value[] {
-    const values = (this.finder?.find(text) ?? []).map(
+  /** @internal What the model and the rules find. */
+  beforeTags(document: Document, onOverruled?: OverrulingListener): Value[] {
+    const { text } = document;
+    let values = (this.finder?.find(document) ?? []).map(
       ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
     );
-    return this.matcher ? applyRules(text, values, this.matcher.matches(text), this.#scope, onOverruled) : values;
+    for (const step of this.steps) values = step.apply(document, values);
+    return this.matcher ? applyRules(text, values, this.matcher.matches(document), this.#scope, onOverruled) : values;
   }
 
   /** The model's example that has this document's text, under any id. Of several, one with its id comes first. */

@@ -1,10 +1,9 @@
 import { LIST_PREFIX } from "../text/classes/index.js";
-import type { Span, TaggedDocument } from "../text/document.js";
+import { bareSpan, type Span, type TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import { Offsets } from "../text/offsets.js";
 import { formatStored, type JsonPath, type StoredFormat, StoredJson } from "../text/stored-json.js";
-import type { FieldModel } from "./field-model.js";
-import { ANY_FIELD, ROLES, type WeightedPattern } from "./model.js";
+import { ANY_FIELD, type FieldModel, ROLES, type WeightedPattern } from "./model.js";
 import { MAX_WEIGHT, type StoredModel, storedModel } from "./model-schema.js";
 import { type Pattern, parsePattern, printPattern, type SlotCache } from "./pattern.js";
 
@@ -49,8 +48,7 @@ export function parseModel(json: string, file?: string): FieldModel {
 function convertOffsets(example: TaggedDocument, direction: "inCodePoints" | "inUnits"): TaggedDocument {
   const { id, text, spans, partial, completeFields, rejected, alternatives } = example;
   const offsets = new Offsets(text);
-  const convert = (list: readonly Span[]): Span[] =>
-    list.map(({ start, end, label }) => offsets[direction]({ start, end, label }));
+  const convert = (list: readonly Span[]): Span[] => list.map((span) => offsets[direction](bareSpan(span)));
   return {
     id,
     text,

@@ -15,7 +15,7 @@ const chance = z.number().check(z.gte(0), z.lte(1));
 const lead = z.number().check(z.gt(0), z.lte(50));
 const chances = z.array(chance).check(z.minLength(1));
 const count = z.int().check(z.gte(0));
-const spans = z.array(z.strictObject({ start: count, end: count, label: z.string() }));
+const spans = z.array(z.strictObject({ start: count, end: count, label: z.string(), item: z.optional(count) }));
 
 const example = z.strictObject({
   id: z.string(),
@@ -40,7 +40,11 @@ const outline = {
   cuts: z.optional(z.array(cut)),
 };
 
+/** The optional parts, each with its own schema. */
+const parts = {};
+
 const contents = {
+  ...parts,
   // There are tens of thousands of these rows, and the loop that parses them checks them faster than a schema.
   patterns: z.custom<unknown[]>(Array.isArray),
   wordLists: z.array(z.strictObject({ name: z.string(), entries: words })),

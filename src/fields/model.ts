@@ -1,6 +1,7 @@
 import type { WordGroup, WordList } from "../text/classes/token-class.js";
-import type { Cut } from "../text/cuts.js";
 import type { Span, TaggedDocument } from "../text/document.js";
+import { InputError } from "../text/input-error.js";
+import type { TokenSplit } from "../text/tokens.js";
 import type { Pattern } from "./pattern.js";
 
 /** What a matched position is evidence of: a value starts there, the next token is in one, or one ends there. */
@@ -19,7 +20,7 @@ export interface WeightedPattern {
   readonly weight: number;
 }
 
-/** What every learner's model holds. It is plain data, so it can be sent to a thread. */
+/** What every method's model holds. It is plain data, so it can be sent to a thread. */
 export interface ModelBase {
   /** The fields, in the order of the table's columns. */
   readonly fields: readonly string[];
@@ -28,7 +29,7 @@ export interface ModelBase {
   /** The pairs of fields whose values overlap in the examples. No others may overlap. */
   readonly overlaps: readonly (readonly [string, string])[];
   /** Where it parts runs of letters or digits into several tokens. Absent if nowhere. */
-  readonly cuts?: readonly Cut[];
+  readonly cuts?: readonly TokenSplit[];
   readonly patterns: readonly WeightedPattern[];
   readonly wordLists: readonly WordList[];
   readonly wordGroups: readonly WordGroup[];
@@ -36,6 +37,9 @@ export interface ModelBase {
   readonly examples: readonly TaggedDocument[];
   /** Absent if the model saw too few documents to tell. See `unfamiliarity`. */
   readonly usualWords?: UsualWords;
+
+  // The optional parts. Each is learned by a stage (learn/index.ts), stored by a schema (model-schema.ts), and applied
+  // by a step (extractor.ts).
 }
 
 /** The commonest words of the documents that a model learned from, and the share of their tokens that those make. */
@@ -92,8 +96,43 @@ export interface Candidate extends Span {
   readonly confidence: number;
 }
 
-/** Applies one model to texts. */
-export interface Finder {
-  /** The model's answer, in reading order. */
-  find(text: string): Candidate[];
+export interface WeighedCandidate extends Candidate {
+  /** Whether it is in the method's answer. */
+  readonly chosen: boolean;
+}
+
+/** Starts and ends are learned apart from each other. */
+export const SIDES = ["start", "end"] as const;
+export type Side = (typeof SIDES)[number];
+
+/** What TPLEX knows of a field besides its patterns. */
+export interface TplexPrior {
+  /** The paper's β: only a position that scores above it may start, or end, a value. */
+  readonly thresholds: Readonly<Record<Side, number>>;
+  /** The chance of a value of 1, 2, 3 … tokens. There are no longer values. */
+  readonly lengths: readonly number[];
+  /** The chance of a document with 0, 1, 2 … values. Each further value halves the last. */
+  readonly counts: readonly number[];
+}
+
+/** The paper's model. A position's score is the sum of its patterns' weights, and at most 1. */
+export interface TplexModel extends ModelBase {
+  readonly method: "tplex";
+  /** One for each of `fields`. */
+  readonly priors: readonly TplexPrior[];
+  /** The paper's K: how many sets of fragments the search keeps at each step. */
+  readonly beam: number;
+}
+
+/** What `learn` gives, by either method. */
+export type FieldModel = WeightedModel | TplexModel;
+
+/** Refuses a field that the user asks for and a model does not have. */
+export function checkFields(asked: readonly string[], known: readonly string[]): void {
+  const unknown = asked.find((field) => !known.includes(field));
+  if (unknown === undefined) return;
+  throw new InputError("unknown-field", {
+    problem: `There is no field "${unknown}".`,
+    fix: `Choose among: ${known.join(", ")}.`,
+  });
 }

@@ -1,10 +1,10 @@
 import { PairMap } from "../numeric/pair-map.js";
-import type { TraitTable } from "../text/traits.js";
+import type { TokenAttributes } from "../text/attributes.js";
 import type { PlacedTest } from "./pattern.js";
 
 /**
  * Finds which of many patterns match a position. The patterns' tests form a trie. Each node knows which cells of the
- * trait table its children look at, and a cell's trait leads straight to the child, so the cost follows the number
+ * table of attributes its children look at, and a cell's attribute leads straight to the child, so the cost follows the number
  * of kinds of pattern and not the number of patterns.
  */
 export class PatternIndex {
@@ -18,16 +18,16 @@ export class PatternIndex {
   /** For each probe, how far its cell is from the position's row, and its number in `#children`. */
   readonly #distances: Int32Array;
   readonly #probes: Int32Array;
-  /** From a probe and the trait in its cell to the next node. */
+  /** From a probe and the attribute in its cell to the next node. */
   readonly #children = new PairMap();
 
-  /** Each pattern is given as its `placedTests`. The table must know their traits: see `TraitTable.forTests`. */
-  constructor(patterns: readonly (readonly PlacedTest[])[], table: TraitTable) {
+  /** Each pattern is given as its `placedTests`. The table must know their attributes: see `TokenAttributes.forTests`. */
+  constructor(patterns: readonly (readonly PlacedTest[])[], table: TokenAttributes) {
     // A probe is numbered by its node and distance.
     const probes = new PairMap();
     const probesAt: [distance: number, probe: number][][] = [];
     patterns.forEach((tests, index) => {
-      if (tests.some((test) => table.trait(test) === 0)) return;
+      if (tests.some((test) => table.attribute(test) === 0)) return;
       let node = 0;
       for (const test of tests) {
         const distance = table.distance(test.name, test.offset);
@@ -35,7 +35,7 @@ export class PatternIndex {
         const probe = probes.intern(node, distance);
         probesAt[node] ??= [];
         if (probe > known) probesAt[node]!.push([distance, probe]);
-        node = this.#children.intern(probe, table.trait(test));
+        node = this.#children.intern(probe, table.attribute(test));
         this.patternsAt[node] ??= [];
       }
       this.patternsAt[node]!.push(index);
@@ -64,9 +64,9 @@ export class PatternIndex {
     for (let next = 0; next < count; next++) {
       const node = matched[next]!;
       for (let probe = firstProbe[node]!, last = firstProbe[node + 1]!; probe < last; probe++) {
-        const trait = cells[row + distances[probe]!]!;
-        if (trait === 0) continue;
-        const child = children.get(probes[probe]!, trait);
+        const attribute = cells[row + distances[probe]!]!;
+        if (attribute === 0) continue;
+        const child = children.get(probes[probe]!, attribute);
         if (child !== 0) matched[count++] = child;
       }
     }
@@ -74,8 +74,73 @@ export class PatternIndex {
   }
 
   /** The indices of the patterns that match just before token `position` of the text that the table holds. */
-  patternsMatching(table: TraitTable, position: number): number[] {
+  patternsMatching(table: TokenAttributes, position: number): number[] {
     const nodes = this.matched.subarray(0, this.match(table.cells, table.row(position)));
     return [...nodes].flatMap((node) => this.patternsAt[node]!);
+  }
+}
+
+/** What one pattern adds to which of a position's scores. */
+export interface SlotWeights {
+  readonly tests: readonly PlacedTest[];
+  readonly slots: number[];
+  readonly weights: number[];
+}
+
+/**
+ * Turns the sums of a position's weights into its scores. Those of `ANY_FIELD`, which follow the fields' own, are added
+ * to every field. And a value that starts has its first token inside, so the inside score is added to the start.
+ */
+export function completeScores(scores: Float32Array, at: number, fieldCount: number): void {
+  const sharedStart = scores[at + 3 * fieldCount]!;
+  const sharedInside = scores[at + 3 * fieldCount + 1]!;
+  const sharedEnd = scores[at + 3 * fieldCount + 2]!;
+  for (let start = at; start < at + fieldCount; start++) {
+    const inside = scores[start + fieldCount]! + sharedInside;
+    scores[start]! += sharedStart + inside;
+    scores[start + fieldCount] = inside;
+    scores[start + 2 * fieldCount]! += sharedEnd;
+  }
+}
+
+/** Adds up the weights of whichever of some patterns match. */
+export class PatternSum {
+  readonly #index: PatternIndex;
+  /** The weights of node n of the index are those from `#firstWeight[n]` to `#firstWeight[n + 1]`. */
+  readonly #firstWeight: Int32Array;
+  readonly #slots: Int32Array;
+  readonly #weights: Float32Array;
+
+  constructor(patterns: readonly SlotWeights[], table: TokenAttributes) {
+    this.#index = new PatternIndex(
+      patterns.map(({ tests }) => tests),
+      table,
+    );
+    const slots: number[] = [];
+    const weights: number[] = [];
+    this.#firstWeight = new Int32Array(this.#index.patternsAt.length + 1);
+    this.#index.patternsAt.forEach((here, node) => {
+      for (const index of here) {
+        for (const slot of patterns[index]!.slots) slots.push(slot);
+        for (const weight of patterns[index]!.weights) weights.push(weight);
+      }
+      this.#firstWeight[node + 1] = slots.length;
+    });
+    this.#slots = new Int32Array(slots);
+    this.#weights = new Float32Array(weights);
+  }
+
+  /** Adds to the scores that start at `at` the weights of the patterns that match at a row of the table of attributes. */
+  addTo(scores: Float32Array, at: number, cells: Int32Array, row: number): void {
+    const { matched } = this.#index;
+    const firstWeight = this.#firstWeight;
+    const slots = this.#slots;
+    const weights = this.#weights;
+    const count = this.#index.match(cells, row);
+    for (let n = 0; n < count; n++) {
+      const node = matched[n]!;
+      for (let k = firstWeight[node]!, last = firstWeight[node + 1]!; k < last; k++)
+        scores[at + slots[k]!]! += weights[k]!;
+    }
   }
 }

@@ -1,8 +1,8 @@
+import { MAX_REACH } from "../text/attributes.js";
 import { LIST_PREFIX, TOKEN_CLASSES } from "../text/classes/index.js";
 import { type TokenTest, YES } from "../text/classes/token-class.js";
 import { type Fault, InputError } from "../text/input-error.js";
 import { wordsOf } from "../text/tokens.js";
-import { MAX_REACH } from "../text/traits.js";
 import { fold } from "../text/vocabulary.js";
 
 /** All that one token must be. An empty slot, `<*>`, takes any token. */

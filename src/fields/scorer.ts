@@ -1,14 +1,62 @@
 import { PairMap } from "../numeric/pair-map.js";
+import { TokenAttributes } from "../text/attributes.js";
 import type { Knowledge, TokenTest } from "../text/classes/token-class.js";
+import type { Document } from "../text/document.js";
 import type { Tokens } from "../text/tokens.js";
-import { TraitTable } from "../text/traits.js";
 import { EDGE_WORD, type Vocabulary } from "../text/vocabulary.js";
-import { BLOCK, CachedSum, RowPool } from "./cached-sum.js";
-import { type ModelBase, ROLES } from "./model.js";
-import { placedTests } from "./pattern.js";
-import { BASES, type Basis, basisOf, weightsByPattern } from "./pattern-groups.js";
-import { PatternIndex } from "./pattern-index.js";
-import type { SlotWeights } from "./pattern-sum.js";
+import { ANY_FIELD, type ModelBase, ROLES } from "./model.js";
+import { type Pattern, type PlacedTest, placedTests } from "./pattern.js";
+import { PatternIndex, type SlotWeights } from "./pattern-index.js";
+import { BLOCK, CachedSum, RowPool } from "./score-cache.js";
+
+/** Gathers the weights of patterns that are one object, as the same pattern for several fields and roles is. */
+function weightsByPattern({ patterns, fields }: ModelBase): SlotWeights[] {
+  const numbers = new Map(fields.map((field, number) => [field, number]));
+  const gathered = new Map<Pattern, SlotWeights>();
+  for (const { pattern, weight, role, label } of patterns) {
+    let own = gathered.get(pattern);
+    if (!own) {
+      own = { tests: placedTests(pattern), slots: [], weights: [] };
+      gathered.set(pattern, own);
+    }
+    const roleNumber = ROLES.indexOf(role);
+    own.slots.push(
+      label === ANY_FIELD
+        ? ROLES.length * fields.length + roleNumber
+        : roleNumber * fields.length + numbers.get(label)!,
+    );
+    own.weights.push(weight);
+  }
+  return [...gathered.values()];
+}
+
+/**
+ * What a pattern's sum depends on, which decides how it is remembered: all about the word on one side of the position;
+ * two neighbouring words, or the further of them alone; shapes and gaps; places in the document; or anything else.
+ */
+const BASES = ["wordBefore", "wordAfter", "pairBefore", "pairAround", "pairAfter", "shapes", "places", "rest"] as const;
+type Basis = (typeof BASES)[number];
+
+/** By the offsets of the words that a pattern names. */
+const PAIRS: ReadonlyMap<string, Basis> = new Map([
+  ["-2", "pairBefore"],
+  ["-2,-1", "pairBefore"],
+  ["-1,0", "pairAround"],
+  ["0,1", "pairAfter"],
+  ["1", "pairAfter"],
+]);
+
+/** Shapes and gaps further from the position than this would make too many combinations to remember. */
+const NEAR = 2;
+
+function basisOf(tests: readonly PlacedTest[], table: TokenAttributes): Basis {
+  if (tests.every(({ name, offset }) => offset === 0 && table.isOfWord(name))) return "wordAfter";
+  if (tests.every(({ name, offset }) => offset === -1 && table.isOfWord(name))) return "wordBefore";
+  if (tests.every(({ name }) => name === "word")) return PAIRS.get(tests.map(({ offset }) => offset).join()) ?? "rest";
+  if (tests.some(({ offset }) => offset < -NEAR || offset >= NEAR)) return "rest";
+  if (tests.every(({ name }) => name === "shape" || name.startsWith("gap-"))) return "shapes";
+  return tests.every(({ name }) => name === "shape" || table.isOfPlace(name)) ? "places" : "rest";
+}
 
 /**
  * Sums the weights of a model's patterns at each position of a text. The patterns are sorted by what they look at, and
@@ -17,15 +65,15 @@ import type { SlotWeights } from "./pattern-sum.js";
  * Scores lie at `role * fields + field`. Those for the start include the first token's inside score.
  */
 export class Scorer {
-  readonly table: TraitTable;
+  readonly table: TokenAttributes;
   readonly #model: ModelBase;
   readonly #pool: RowPool;
   readonly #sums: Readonly<Record<Basis, CachedSum>>;
-  /** The pairs of words that patterns name, by their traits. */
+  /** The pairs of words that patterns name, by their attributes. */
   readonly #pairs = new PairMap();
   /** For the block's tokens, from two before its first: the number of the pair that each starts, or 0. */
   readonly #pairAt = new Int32Array(BLOCK + 2);
-  readonly #names = new Int32Array(BLOCK);
+  readonly #cacheKeys = new Int32Array(BLOCK);
   /** The first position of the block whose rows the pool holds. */
   #block = -1;
   readonly #wordColumn: number;
@@ -43,7 +91,7 @@ export class Scorer {
   constructor(model: ModelBase, knowledge?: Knowledge) {
     const all = weightsByPattern(model);
     const word: TokenTest = { name: "word", value: "" };
-    const table = TraitTable.forTests([word, ...all.flatMap(({ tests }) => tests)], { ...model, knowledge });
+    const table = TokenAttributes.forTests([word, ...all.flatMap(({ tests }) => tests)], { ...model, knowledge });
     const groups = new Map(BASES.map((basis): [Basis, SlotWeights[]] => [basis, []]));
     const names = new Set([word.name]);
     for (const each of all) {
@@ -52,7 +100,7 @@ export class Scorer {
       groups.get(basis)!.push(each);
       if (!basis.startsWith("word")) for (const { name } of tests) names.add(name);
       if (basis.startsWith("pair") && tests.length === 2)
-        this.#pairs.intern(table.trait(tests[0]!), table.trait(tests[1]!));
+        this.#pairs.intern(table.attribute(tests[0]!), table.attribute(tests[1]!));
     }
     this.table = table;
     this.#model = model;
@@ -65,12 +113,12 @@ export class Scorer {
     this.#everySlot = Int32Array.from(this.#scores.keys());
   }
 
-  read(text: string): Tokens {
-    const { tokens } = this.table.read(text, this.#columnsInUse);
+  read(document: Document): Tokens {
+    const { tokens } = this.table.read(document, this.#columnsInUse);
     this.#isTableWhole = false;
     if (tokens.vocabulary !== this.#vocabulary) {
-      this.#sums.wordBefore.forgetNames();
-      this.#sums.wordAfter.forgetNames();
+      this.#sums.wordBefore.forgetKeys();
+      this.#sums.wordAfter.forgetKeys();
       this.#vocabulary = tokens.vocabulary;
     }
     this.#block = -1;
@@ -107,8 +155,8 @@ export class Scorer {
   }
 
   /** The table of the last text with all its columns, some of which `read` leaves out. */
-  wholeTable(): TraitTable {
-    if (!this.#isTableWhole) this.table.read(this.table.tokens.text);
+  wholeTable(): TokenAttributes {
+    if (!this.#isTableWhole) this.table.read(this.table.document);
     this.#isTableWhole = true;
     return this.table;
   }
@@ -125,23 +173,23 @@ export class Scorer {
   #lookUp(block: number): void {
     const { cells, wordCells, columns, tokens } = this.table;
     const sums = this.#sums;
-    const names = this.#names;
+    const keys = this.#cacheKeys;
     const count = Math.min(BLOCK, tokens.count + 1 - block);
     const row = this.table.row(block);
     const width = columns.length;
     this.#block = block;
-    sums.wordBefore.lookUpNamed(this.#wordsFrom(block - 1, count), wordCells, this.#rowOfWordBefore, count);
-    sums.wordAfter.lookUpNamed(this.#wordsFrom(block, count), wordCells, this.#rowOfWordAfter, count);
+    sums.wordBefore.lookUpByKey(this.#wordsFrom(block - 1, count), wordCells, this.#rowOfWordBefore, count);
+    sums.wordAfter.lookUpByKey(this.#wordsFrom(block, count), wordCells, this.#rowOfWordAfter, count);
 
-    // Where two words are no known pair, the further one alone decides, and its trait is a number that no pair has.
+    // Where two words are no known pair, the further one alone decides, and its attribute is a number that no pair has.
     const pairAt = this.#findPairs(count + 2);
     const word = row + this.#wordColumn;
-    for (let n = 0; n < count; n++) names[n] = pairAt[n]! || cells[word + (n - 2) * width]!;
-    sums.pairBefore.lookUpNamed(names, cells, this.#rowOfPosition, count);
-    for (let n = 0; n < count; n++) names[n] = pairAt[n + 1]!;
-    sums.pairAround.lookUpNamed(names, cells, this.#rowOfPosition, count);
-    for (let n = 0; n < count; n++) names[n] = pairAt[n + 2]! || cells[word + (n + 1) * width]!;
-    sums.pairAfter.lookUpNamed(names, cells, this.#rowOfPosition, count);
+    for (let n = 0; n < count; n++) keys[n] = pairAt[n]! || cells[word + (n - 2) * width]!;
+    sums.pairBefore.lookUpByKey(keys, cells, this.#rowOfPosition, count);
+    for (let n = 0; n < count; n++) keys[n] = pairAt[n + 1]!;
+    sums.pairAround.lookUpByKey(keys, cells, this.#rowOfPosition, count);
+    for (let n = 0; n < count; n++) keys[n] = pairAt[n + 2]! || cells[word + (n + 1) * width]!;
+    sums.pairAfter.lookUpByKey(keys, cells, this.#rowOfPosition, count);
 
     sums.shapes.lookUp(cells, row, width, count);
     sums.places.lookUp(cells, row, width, count);
@@ -150,10 +198,10 @@ export class Scorer {
 
   #wordsFrom(first: number, count: number): Int32Array {
     const { words, count: end } = this.table.tokens;
-    const names = this.#names;
+    const keys = this.#cacheKeys;
     for (let n = 0, token = first; n < count; n++, token++)
-      names[n] = token >= 0 && token < end ? words[token]! : EDGE_WORD;
-    return names;
+      keys[n] = token >= 0 && token < end ? words[token]! : EDGE_WORD;
+    return keys;
   }
 
   #findPairs(count: number): Int32Array {

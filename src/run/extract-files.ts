@@ -1,7 +1,6 @@
-import { checkFields } from "../fields/check-fields.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
-import type { FieldModel } from "../fields/field-model.js";
+import { checkFields, type FieldModel } from "../fields/model.js";
 import { checkOutput, openResults, type ResultCheckpoint, resultLayout, type WriteOptions } from "../formats/index.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import { shippedKnowledge } from "./model-files.js";

@@ -1,6 +1,6 @@
-import type { FieldModel } from "../fields/field-model.js";
-import { slipWarning } from "../fields/learn/cuts.js";
 import { type LearnOptions, learn } from "../fields/learn/index.js";
+import { slipWarning } from "../fields/learn/token-splits.js";
+import type { FieldModel } from "../fields/model.js";
 import { type ExampleOptions, readExamples } from "../formats/index.js";
 import type { TaggedDocument } from "../text/document.js";
 import { shippedKnowledge } from "./model-files.js";

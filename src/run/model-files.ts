@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import type { FieldModel } from "../fields/field-model.js";
 import { knowledgeFrom } from "../fields/knowledge.js";
+import type { FieldModel } from "../fields/model.js";
 import { formatModel, parseModel } from "../fields/model-file.js";
 import type { Rules } from "../fields/rules/rule.js";
 import { parseRules } from "../fields/rules/rules-file.js";

@@ -1,4 +1,4 @@
-import type { FieldModel } from "../fields/field-model.js";
+import type { FieldModel } from "../fields/model.js";
 import type { Document, TaggedDocument } from "../text/document.js";
 import { Background } from "./background.js";
 

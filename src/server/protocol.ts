@@ -1,5 +1,5 @@
 /** What the server tells the page. Offsets count UTF-16 units, and a document is named by its place in the list. */
-import type { Scope } from "../fields/span-index.js";
+import type { Scope } from "../fields/overruling.js";
 import type { Span, TaggedDocument, Value } from "../text/document.js";
 import type { Excerpt } from "../text/wording.js";
 

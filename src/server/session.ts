@@ -1,4 +1,4 @@
-import type { FieldModel } from "../fields/field-model.js";
+import type { FieldModel } from "../fields/model.js";
 import type { Rules } from "../fields/rules/rule.js";
 import { parseRules } from "../fields/rules/rules-file.js";
 import type { SourceDocument } from "../formats/index.js";

@@ -83,6 +83,16 @@ export function sameCell(a: Pick<Span, "label" | "item">, b: Pick<Span, "label" 
   return a.label === b.label && a.item === b.item;
 }
 
+/** A document without its tags, or what a reader adds to it. */
+export function bareDocument({ id, text, pages, firstPage, boxes }: Document): Document {
+  return { id, text, ...(pages && { pages }), ...(firstPage !== undefined && { firstPage }), ...(boxes && { boxes }) };
+}
+
+/** A span without what a value, or a reader's own kind of span, adds to it. */
+export function bareSpan({ start, end, label, item }: Span): Span {
+  return item === undefined ? { start, end, label } : { start, end, label, item };
+}
+
 export function sameSpan(a: Span, b: Span): boolean {
   return a.start === b.start && a.end === b.end && a.label === b.label;
 }

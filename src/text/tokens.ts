@@ -1,8 +1,7 @@
 import { withRoom } from "../numeric/arrays.js";
-import { type Cut, cutPlaces } from "./cuts.js";
 import type { Stretch } from "./document.js";
 import { firstIndex } from "./offsets.js";
-import { EMPTY_HASH, hashUnit, Vocabulary } from "./vocabulary.js";
+import { EMPTY_HASH, fold, hashUnit, Vocabulary } from "./vocabulary.js";
 
 /** What lies between two tokens, from the least to the most. A document's edges count as paragraph breaks. */
 export const GAPS = ["none", "space", "wide", "line", "paragraph"] as const;
@@ -60,12 +59,12 @@ export class Tokens {
   gaps = new Uint8Array(17);
 
   vocabulary: Vocabulary = new Vocabulary();
-  readonly cuts: readonly Cut[];
-  /** Where the cuts part each word that has been met, while `#cutVocabulary` numbers the words. */
-  #cutPlaces: (readonly number[])[] = [];
-  #cutVocabulary: Vocabulary | undefined;
+  readonly cuts: readonly TokenSplit[];
+  /** Where the cuts part each word that has been met, while `#splitVocabulary` numbers the words. */
+  #splitPlaces: (readonly number[])[] = [];
+  #splitVocabulary: Vocabulary | undefined;
 
-  constructor(cuts: readonly Cut[] = []) {
+  constructor(cuts: readonly TokenSplit[] = []) {
     this.cuts = cuts;
   }
 
@@ -102,7 +101,7 @@ export class Tokens {
     this.gaps[count] = PARAGRAPH_GAP;
     this.text = text;
     this.count = count;
-    if (this.cuts.length > 0) this.#cut();
+    if (this.cuts.length > 0) this.#split();
     return this;
   }
 
@@ -125,7 +124,7 @@ export class Tokens {
   }
 
   /** Parts the tokens that the cuts apply to. It works from the end, so that no token is overwritten before it has moved. */
-  #cut(): void {
+  #split(): void {
     let to = this.count;
     for (let token = 0; token < this.count; token++) to += this.#placesIn(token).length;
     while (to >= this.starts.length) this.#grow();
@@ -147,10 +146,10 @@ export class Tokens {
   }
 
   #placesIn(token: number): readonly number[] {
-    if (this.#cutVocabulary !== this.vocabulary) [this.#cutVocabulary, this.#cutPlaces] = [this.vocabulary, []];
+    if (this.#splitVocabulary !== this.vocabulary) [this.#splitVocabulary, this.#splitPlaces] = [this.vocabulary, []];
     const word = this.words[token]!;
-    this.#cutPlaces[word] ??= this.kinds[token]! <= DIGIT ? cutPlaces(this.cuts, this.word(token)) : [];
-    return this.#cutPlaces[word];
+    this.#splitPlaces[word] ??= this.kinds[token]! <= DIGIT ? splitPlaces(this.cuts, this.word(token)) : [];
+    return this.#splitPlaces[word];
   }
 
   #grow(): void {
@@ -164,12 +163,47 @@ export class Tokens {
 }
 
 /** @example tokenise("$1,200/mo").count // 6 */
-export function tokenise(text: string, cuts?: readonly Cut[]): Tokens {
+export function tokenise(text: string, cuts?: readonly TokenSplit[]): Tokens {
   return new Tokens(cuts).read(text);
 }
 
 /** @example wordsOf("at 2pm") // ["at", "2", "pm"] */
-export function wordsOf(text: string, cuts?: readonly Cut[]): string[] {
+export function wordsOf(text: string, cuts?: readonly TokenSplit[]): string[] {
   const tokens = tokenise(text, cuts);
   return Array.from({ length: tokens.count }, (_, token) => tokens.word(token));
+}
+
+/** A place at which a model parts runs of letters or digits, since its examples' tags do, as in `<year>2026</year>03`. */
+export type TokenSplit =
+  /** Between a small letter and a capital. */
+  | { readonly kind: "case" }
+  /** After, or before, this text in any letter case, where a run starts, or ends, with it. */
+  | { readonly kind: "prefix" | "suffix"; readonly text: string }
+  /** So many units from a run's start or, if negative, from its end. With `length`, only in runs that long. */
+  | { readonly kind: "letters" | "digits"; readonly at: number; readonly length?: number | undefined };
+
+function placesOf(cut: TokenSplit, run: string): number[] {
+  switch (cut.kind) {
+    case "case":
+      return Array.from(run.matchAll(/(?<=\p{Ll}\p{M}?)\p{Lu}/gu), ({ index }) => index);
+    case "prefix":
+      return fold(run.slice(0, cut.text.length)) === fold(cut.text) ? [cut.text.length] : [];
+    case "suffix":
+      return fold(run.slice(-cut.text.length)) === fold(cut.text) ? [run.length - cut.text.length] : [];
+    default:
+      if (
+        (kindOf(run.codePointAt(0)!) === DIGIT) !== (cut.kind === "digits") ||
+        (cut.length ?? run.length) !== run.length
+      )
+        return [];
+      return [cut.at < 0 ? run.length + cut.at : cut.at];
+  }
+}
+
+/** Where the cuts part a run, in rising order. None parts a character from its accent, or in two. */
+export function splitPlaces(cuts: readonly TokenSplit[], run: string): number[] {
+  const places = cuts
+    .flatMap((cut) => placesOf(cut, run))
+    .filter((at) => at > 0 && at < run.length && !/[\p{M}\udc00-\udfff]/u.test(run[at]!));
+  return [...new Set(places)].sort((a, b) => a - b);
 }

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cutPlaces } from "../../src/text/cuts.js";
-import { Tokens, wordsOf } from "../../src/text/tokens.js";
+import { splitPlaces, Tokens, wordsOf } from "../../src/text/tokens.js";
 import { fuzzing } from "../support/fuzz.js";
 import { fromJsonLines, workspace } from "../support/workspace.js";
 
@@ -67,7 +66,7 @@ test("cut tokens are the plain ones, each parted alone", () => {
   const tokens = new Tokens(cuts);
   const agrees = (text) => {
     const wanted = wordsOf(text).flatMap((word) =>
-      [0, ...cutPlaces(cuts, word)].map((from, n, all) => word.slice(from, all[n + 1])),
+      [0, ...splitPlaces(cuts, word)].map((from, n, all) => word.slice(from, all[n + 1])),
     );
     const { count, starts, ends, gaps } = tokens.read(text);
     expect(Array.from({ length: count }, (_, n) => tokens.word(n))).toEqual(wanted);

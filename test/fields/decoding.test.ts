@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { formatModel, learn, parseModel } from "../../src/fields/index.js";
-import { USUAL_BEAM } from "../../src/fields/learn/weighted/beams.js";
-import { CountWeigher } from "../../src/fields/weighted/counts.js";
+import { USUAL_BEAM } from "../../src/fields/learn/weighted/settings.js";
 import { Decoder } from "../../src/fields/weighted/decoder.js";
+import { CountWeigher, favourOneValue } from "../../src/fields/weighted/rescore.js";
 import { Segments } from "../../src/fields/weighted/segments.js";
-import { favourSoleValues } from "../../src/fields/weighted/sole-values.js";
 import { seededRandom } from "../../src/numeric/random.js";
 
 const FIELDS = 2;
@@ -125,7 +124,7 @@ test("a sole value counts against other words, and not against its own mentions 
     [3, 1, 0.6],
   ])
     segments.add(field, token, token + 1, chance);
-  favourSoleValues(segments, [{ sole: 0.9 }, {}], (token) => words[token]);
+  favourOneValue(segments, [{ sole: 0.9 }, {}], (token) => words[token]);
   // Of the readings with both, of mass 0.9 · 0.6, a tenth is left.
   const rival = (0.1 * 0.6 + 0.054) / (1 - 0.54 + 0.054);
   expect([...segments.probabilities.subarray(0, 4)]).toEqual([0.9, expect.closeTo(rival, 9), 0.4, 0.6]);

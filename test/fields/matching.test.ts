@@ -59,7 +59,7 @@ test("the scorer sums exactly the patterns that trying each one finds, over many
     const scorer = new Scorer({ fields: ["a", "b"], patterns, wordLists: [], wordGroups: [] });
     for (const given of texts) {
       const words = given.map((each, n) => ({ ...each, startsLine: each.startsLine || n === 0 }));
-      scorer.read(words.map(({ text, startsLine }) => (startsLine ? "\n" : " ") + text).join(""));
+      scorer.read({ id: "", text: words.map(({ text, startsLine }) => (startsLine ? "\n" : " ") + text).join("") });
       for (let position = 0; position <= words.length; position++) {
         const matching = patterns.filter(({ pattern: { left, right } }) =>
           [...left, ...right].every((slot, n) =>
@@ -102,7 +102,10 @@ test("remembered sums stay right over a long text that fills every cache many ti
     pattern: parsePattern(kinds[n % kinds.length].replaceAll("W", word)),
   }));
   const scorer = new Scorer({ fields, patterns, wordLists: [], wordGroups: [] });
-  const { count } = scorer.read(Array.from({ length: 3000 }, () => word() + (random() < 0.3 ? "\n" : " ")).join(""));
+  const { count } = scorer.read({
+    id: "",
+    text: Array.from({ length: 3000 }, () => word() + (random() < 0.3 ? "\n" : " ")).join(""),
+  });
   const slot = Int32Array.of(2 * fields.length);
   const positions = Array.from({ length: count + 1 }, (_, position) => position);
   const found = positions.map((position) => scorer.someScoresAt(position, slot, 1)[slot[0]]);

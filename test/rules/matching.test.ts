@@ -105,7 +105,7 @@ test("the matcher finds exactly what trying every way finds", () => {
       const best = tryEveryWay(rules[0], words, newLine, from);
       return best ? `${2 * best[1] + 1}-${2 * best[0]}` : [];
     });
-    const matches = new RuleMatcher(rules, { wordLists }).matches(pairs.flat().join(""));
+    const matches = new RuleMatcher(rules, { wordLists }).matches({ id: "", text: pairs.flat().join("") });
     expect(new Set(matches.map(({ start, end }) => `${start}-${end}`))).toEqual(new Set(wanted));
   });
   fc.assert(property, fuzzing(2000));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ruleLine } from "../../src/fields/rules/statement.js";
+import { ruleLine } from "../../src/fields/rules/rule.js";
 import { Extractor, explain, InputError, parseRules } from "../../src/index.js";
 import { fuzzing } from "../support/fuzz.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { TokenAttributes } from "../../src/text/attributes.js";
 import { GAPS, Tokens, tokenise, wordsOf } from "../../src/text/tokens.js";
-import { TraitTable } from "../../src/text/traits.js";
 import { fuzzing } from "../support/fuzz.js";
 
 test.each([
@@ -35,15 +35,15 @@ test("the tokens of any text are its characters other than white space, in order
 
 /** The stretches of a text whose tokens have a class, as "value:text". */
 function marked(name, text, sources = {}) {
-  const table = new TraitTable([name], sources).read(text);
+  const table = new TokenAttributes([name], sources).read({ id: "", text });
   const found = [];
   for (let token = 0, previous = 0; token < table.tokens.count; token++) {
-    const trait = table.cells[table.row(token)];
-    if (trait !== 0 && trait !== previous) found.push({ trait, start: table.tokens.starts[token] });
-    if (trait !== 0) found.at(-1).end = table.tokens.ends[token];
-    previous = trait;
+    const attribute = table.cells[table.row(token)];
+    if (attribute !== 0 && attribute !== previous) found.push({ attribute, start: table.tokens.starts[token] });
+    if (attribute !== 0) found.at(-1).end = table.tokens.ends[token];
+    previous = attribute;
   }
-  return found.map(({ trait, start, end }) => `${table.tests[trait].value}:${text.slice(start, end)}`);
+  return found.map(({ attribute, start, end }) => `${table.tests[attribute].value}:${text.slice(start, end)}`);
 }
 
 test.each([

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { Corpus } from "../../src/fields/learn/tplex/corpus.js";
-import { generalise } from "../../src/fields/learn/tplex/generalise.js";
-import { grow, Runs } from "../../src/fields/learn/tplex/grow.js";
-import { Relation } from "../../src/fields/learn/tplex/relation.js";
+import { Corpus, Relation } from "../../src/fields/learn/tplex/corpus.js";
+import { generalise, grow, Runs } from "../../src/fields/learn/tplex/patterns.js";
 import { printPattern } from "../../src/index.js";
 import { fromJsonLines, workspace } from "../support/workspace.js";
 
@@ -12,7 +10,7 @@ const knowledge = {
 
 function detectorsAt(text, token, window = 4) {
   const corpus = new Corpus({ knowledge });
-  const detectors = generalise(corpus, [corpus.add(text).first + token], window);
+  const detectors = generalise(corpus, [corpus.add({ id: "", text }).first + token], window);
   return new Map(detectors.map(({ pattern, copies }) => [printPattern(pattern), copies]));
 }
 
@@ -38,7 +36,7 @@ test("all eight generalisations are made", () => {
 
 test("growth goes on from newly matched positions until nothing is new", () => {
   const corpus = new Corpus({});
-  const [a, b, c] = ["p q r s", "x y r s", "x y v w", "m n o t"].map((text) => corpus.add(text).first + 2);
+  const [a, b, c] = ["p q r s", "x y r s", "x y v w", "m n o t"].map((text) => corpus.add({ id: "", text }).first + 2);
   const matches = new Relation();
   matches.add(0, a);
   const grown = grow(corpus, new Runs(corpus, 2), [], matches, 1);

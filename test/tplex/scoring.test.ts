@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Relation } from "../../src/fields/learn/tplex/relation.js";
+import { Relation } from "../../src/fields/learn/tplex/corpus.js";
 import { propagate, scorePatterns } from "../../src/fields/learn/tplex/scoring.js";
 
 // Fields A and B. Positions: 0 is tagged A, 1 is tagged B, 2 and 3 are tagged as neither, 4 and 5 are untagged.

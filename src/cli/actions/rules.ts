@@ -1,13 +1,12 @@
-import { checkFields } from "../../fields/check-fields.js";
 import { signed } from "../../fields/explain/describe.js";
 import { describePriors, describeWordGroups } from "../../fields/explain/describe-priors.js";
 import { listPatterns } from "../../fields/explain/list-patterns.js";
 import { type PatternReport, reportPatterns } from "../../fields/explain/pattern-report.js";
-import type { FieldModel } from "../../fields/field-model.js";
-import { ANY_FIELD, ROLES } from "../../fields/model.js";
+import type { FieldModel } from "../../fields/model.js";
+import { ANY_FIELD, checkFields, ROLES } from "../../fields/model.js";
 import { parseModel } from "../../fields/model-file.js";
+import { ruleLine } from "../../fields/rules/rule.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
-import { ruleLine } from "../../fields/rules/statement.js";
 import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
 import { FIELD_SAMPLE } from "../../run/learn-from-files.js";
 import { shippedKnowledge } from "../../run/model-files.js";

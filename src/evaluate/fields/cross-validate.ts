@@ -1,9 +1,10 @@
 import { type ExtractOptions, Extractor } from "../../fields/extractor.js";
-import { layGroundwork } from "../../fields/learn/groundwork.js";
 import { type LearnOptions, learn } from "../../fields/learn/index.js";
-import { compareText, type Document, type TaggedDocument } from "../../text/document.js";
+import { prepareExamples } from "../../fields/learn/training-set.js";
+import type { Fold } from "../../numeric/folds.js";
+import { bareDocument, compareText, type Document, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { type Fold, makeFolds } from "../folds.js";
+import { makeFolds } from "../folds.js";
 import { curveSizes, outlookOf } from "./curve.js";
 import { assess, type Evaluation } from "./evaluation.js";
 import { mark, type Trial, wantedValues } from "./outcomes.js";
@@ -38,7 +39,8 @@ export function evaluate(
   documents: readonly Document[] = [],
   options: EvaluateOptions = {},
 ): Evaluation {
-  const { fields, examples: tagged } = layGroundwork(examples, options);
+  const { outline, examples: tagged } = prepareExamples(examples, [], options);
+  const { fields } = outline;
   const folds = makeFolds(tagged, options.folds ?? DEFAULT_FOLDS, options.seed ?? 0);
   if (folds.length < 2) {
     throw new InputError("too-few-examples", {
@@ -84,7 +86,7 @@ function summarise(runs: readonly Run[], fields: readonly string[], folds: numbe
   };
 }
 
-/** The held-out documents are among the untagged ones, as the documents of a real run are, but only as bare text. */
+/** The held-out documents are among the untagged ones, as the documents of a real run are, but without their tags. */
 function tryFold(
   { training, heldOut }: Fold<TaggedDocument>,
   size: number,
@@ -93,7 +95,7 @@ function tryFold(
 ): Trial[] {
   const examples = training.slice(0, size);
   const fields = options.fields.filter((field) => examples.some((example) => wantedValues(example, field).length > 0));
-  const untagged = documents.map(({ id, text }) => ({ id, text }));
+  const untagged = documents.map(bareDocument);
   const model = fields.length > 0 ? learn(examples, untagged, { ...options, fields }) : undefined;
   const extractor = new Extractor(model, options);
   return heldOut.map((document) => ({ document, found: extractor.extract(document) }));

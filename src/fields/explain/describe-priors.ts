@@ -1,6 +1,5 @@
 import { counted, shortened } from "../../text/wording.js";
-import type { FieldModel } from "../field-model.js";
-import type { FieldPrior } from "../model.js";
+import type { FieldModel, FieldPrior } from "../model.js";
 import { placedTests, printTest } from "../pattern.js";
 import { signed } from "./describe.js";
 

@@ -4,7 +4,7 @@ import type { Span } from "../../text/document.js";
 import type { Offsets } from "../../text/offsets.js";
 import { type Excerpt, excerpt, quote } from "../../text/wording.js";
 import { ANY_FIELD, ROLES } from "../model.js";
-import { placeOf } from "../rules/statement.js";
+import { placeOf } from "../rules/rule.js";
 import type { Evidence, Explanation, Mismatch, NearMiss, Reason } from "./explanation.js";
 import type { Citation } from "./pattern-report.js";
 

@@ -5,9 +5,9 @@ import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
 import { type Tokens, tokenise } from "../../text/tokens.js";
 import { quote } from "../../text/wording.js";
-import { checkFields } from "../check-fields.js";
 import type { Extractor } from "../extractor.js";
-import { offLineOf } from "../rules/switch-off.js";
+import { checkFields } from "../model.js";
+import { offLineOf } from "../rules/rule.js";
 import { Scorer } from "../scorer.js";
 import { describe } from "./describe.js";
 import { type Contributions, contributions, gatherEvidence, scoresOf } from "./evidence.js";
@@ -46,7 +46,7 @@ export function explain(extractor: Extractor, document: Document, question: Ques
   const spans = spansInQuestion(extractor, inquiry, document, tokens, question, sumsFor);
   const sums = spans.map(sumsFor);
   const evidence = model && gatherEvidence(model, sums, question.top ?? 6, knowledge);
-  const switchedOffAt = switchedOffFinder(extractor, document.text);
+  const switchedOffAt = switchedOffFinder(extractor, document);
   return spans.map(({ start, end, label }, index) => {
     const span = { start, end, label };
     const explanation = {
@@ -138,11 +138,11 @@ function nearMisses(extractor: Extractor, tokens: Tokens, span: Span): NearMiss[
   return [...nearestRules(extractor, span), ...learned];
 }
 
-function switchedOffFinder({ model, switchedOff, knowledge }: Extractor, text: string): (span: Span) => string[] {
+function switchedOffFinder({ model, switchedOff, knowledge }: Extractor, document: Document): (span: Span) => string[] {
   if (!model || switchedOff.length === 0) return () => [];
   const dormant = { ...model, patterns: switchedOff };
   const scorer = new Scorer(dormant, knowledge);
-  const tokens = scorer.read(text);
+  const tokens = scorer.read(document);
   return (span) =>
     Array.from(contributions(dormant, scorer, span.label, ...tokens.covering(span)).keys(), (index) =>
       offLineOf(switchedOff[index]!),

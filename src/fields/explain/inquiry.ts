@@ -3,7 +3,6 @@ import type { Extractor } from "../extractor.js";
 import type { Candidate } from "../model.js";
 import type { Overruling } from "../overruling.js";
 import type { RuleMatch } from "../rules/rule-matcher.js";
-import { TPLEX_THRESHOLD } from "../tplex/finder.js";
 import type { Explanation, Reason } from "./explanation.js";
 import { reportRule } from "./nearest-rule.js";
 import { type Citation, cite } from "./pattern-report.js";
@@ -34,7 +33,7 @@ export class Inquiry {
   ) {
     const { model, finder, matcher } = extractor;
     for (const example of matcher ? (model?.examples ?? []) : []) {
-      for (const match of matcher!.matches(example.text)) {
+      for (const match of matcher!.matches(example)) {
         if (!example.spans.some((tag) => sameSpan(tag, match))) continue;
         this.#behindRule.set(
           match.rule,
@@ -45,8 +44,8 @@ export class Inquiry {
     this.values = extractor.extract(document, (value, overruling) => this.overruled.push({ ...value, overruling }));
     this.#values = bySpan(this.values);
     this.#overruled = bySpan(this.overruled);
-    this.#candidates = bySpan(finder?.weigh(document.text) ?? []);
-    this.#captured = bySpan(matcher?.matches(document.text).filter(({ rule }) => rule.verdict === "always") ?? []);
+    this.#candidates = bySpan(finder?.weigh(document) ?? []);
+    this.#captured = bySpan(matcher?.matches(document).filter(({ rule }) => rule.verdict === "always") ?? []);
   }
 
   /** Whether the span is in the answer, or was until something overruled it. */
@@ -84,10 +83,10 @@ export class Inquiry {
     }
     const overruling = this.#overruled.get(keyOf(span))?.overruling;
     if (overruling) return this.#reasonFor(overruling);
-    const { model } = this.extractor;
+    const { finder } = this.extractor;
     const probability = this.probabilityOf(span);
-    if (!model || probability === 0) return { cause: "unmatched" };
-    const threshold = model.method === "tplex" ? TPLEX_THRESHOLD : model.threshold;
+    if (!finder || probability === 0) return { cause: "unmatched" };
+    const { threshold } = finder;
     return probability < threshold ? { cause: "threshold", probability, threshold } : { cause: "rival", probability };
   }
 

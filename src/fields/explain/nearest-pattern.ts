@@ -1,5 +1,5 @@
 import { sum } from "../../numeric/arrays.js";
-import type { TraitTable } from "../../text/traits.js";
+import type { TokenAttributes } from "../../text/attributes.js";
 import type { WeightedPattern } from "../model.js";
 import { type PlacedTest, placedTests, printPattern, printSlot } from "../pattern.js";
 import type { NearMiss } from "./explanation.js";
@@ -17,7 +17,7 @@ const WORTH_NAMING = 0.6;
 const MOST_PLACES = 2;
 
 /** The pattern's failure, if it fails at one token only. */
-function missOf(pattern: WeightedPattern, table: TraitTable, position: number): Miss | undefined {
+function missOf(pattern: WeightedPattern, table: TokenAttributes, position: number): Miss | undefined {
   const tests = placedTests(pattern.pattern);
   const failed = tests.filter((test) => !table.passes(position + test.offset, test));
   if (failed.length === 0 || failed.some(({ offset }) => offset !== failed[0]!.offset)) return undefined;
@@ -36,7 +36,7 @@ function missOf(pattern: WeightedPattern, table: TraitTable, position: number): 
  */
 export function nearestPatterns(
   patterns: readonly WeightedPattern[],
-  table: TraitTable,
+  table: TokenAttributes,
   first: number,
   after: number,
 ): NearMiss[] {

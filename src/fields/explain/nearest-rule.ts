@@ -1,9 +1,8 @@
 import { LINE_GAP } from "../../text/tokens.js";
 import { printTest } from "../pattern.js";
 import { buildAutomaton, crossesLines, type Reading } from "../rules/automaton.js";
-import type { Rule } from "../rules/rule.js";
-import type { RuleReader } from "../rules/rule-reader.js";
-import { ruleLine } from "../rules/statement.js";
+import { type Rule, ruleLine } from "../rules/rule.js";
+import type { RuleReader } from "../rules/rule-matcher.js";
 import type { Mismatch, NearMiss, RuleReport } from "./explanation.js";
 
 /** A way through part of a rule's automaton, with what had to be forgiven on it. */

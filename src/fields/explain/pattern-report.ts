@@ -59,8 +59,8 @@ export function reportPatterns(model: ModelBase, { documents, knowledge }: Repor
 function countMatches(model: ModelBase, documents: readonly Document[], knowledge: Knowledge | undefined): Int32Array {
   const scorer = new Scorer(model, knowledge);
   const counts = new Int32Array(model.patterns.length);
-  for (const { text } of documents) {
-    const { count } = scorer.read(text);
+  for (const document of documents) {
+    const { count } = scorer.read(document);
     for (let position = 0; position <= count; position++)
       for (const index of scorer.patternsAt(position)) counts[index]!++;
   }

@@ -62,7 +62,7 @@ export function sightPatterns(
   const scorer = new Scorer(model, knowledge);
   let firstPosition = 0;
   for (const example of model.examples) {
-    const tokens = scorer.read(example.text);
+    const tokens = scorer.read(example);
     const sight = sighter(example, tokens, firstPosition);
     for (let position = 0; tokens.count > 0 && position <= tokens.count; position++) {
       for (const index of scorer.patternsAt(position)) {

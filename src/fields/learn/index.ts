@@ -1,13 +1,19 @@
-import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
+import { dealFolds } from "../../numeric/folds.js";
+import type { Document, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { findUsualWords } from "../familiarity.js";
-import type { FieldModel } from "../field-model.js";
-import { layGroundwork } from "./groundwork.js";
-import type { LearnOptions } from "./options.js";
+import type { FieldModel } from "../model.js";
+import type { HeldOutFold, Learner, LearnOptions, Stage, StageInput, TrainingSet } from "./learner.js";
 import { learnTplex } from "./tplex/index.js";
+import { prepareExamples } from "./training-set.js";
 import { learnWeighted } from "./weighted/index.js";
+import { SETTINGS } from "./weighted/settings.js";
 
-export type { LearnOptions } from "./options.js";
+export type { LearnOptions } from "./learner.js";
+
+const METHODS: Readonly<Record<FieldModel["method"], Learner>> = { weighted: learnWeighted, tplex: learnTplex };
+
+/** The stages that learn the optional parts, in order, once the patterns are learned. */
+const STAGES: readonly Stage[] = [];
 
 /**
  * Learns the examples' fields, from them and from the untagged documents.
@@ -26,15 +32,27 @@ export function learn(
     const problem = `The most patterns for a field is given as ${maxPatterns}.`;
     throw new InputError("bad-max-patterns", { problem, fix: "Give a whole number from 1 up." });
   }
-  const base = layGroundwork(examples, options);
-  const seen = new Set(examples.map(({ text }) => text));
-  const untagged = documents.toSorted(compareDocuments).filter(({ text }) => !seen.has(text) && seen.add(text));
-  const usualWords = findUsualWords([...base.examples, ...untagged]);
-  const groundwork = { ...base, ...(usualWords && { usualWords }) };
-  if (options.method !== "tplex") return learnWeighted(groundwork, untagged, options);
-  if (maxPatterns === undefined) return learnTplex(groundwork, untagged, options);
-  throw new InputError("tplex-max-patterns", {
-    problem: "TPLEX can't keep to a number of patterns.",
-    fix: "Leave out the limit, or use the default method.",
-  });
+  const set = prepareExamples(examples, documents, options);
+  const learner = METHODS[options.method ?? "weighted"];
+  const { model, folds } = learner(set, options);
+  const input = stageInput(set, options, learner, folds);
+  return STAGES.reduce((soFar, stage) => stage(soFar, input), model);
+}
+
+function stageInput(
+  set: TrainingSet,
+  options: LearnOptions,
+  learner: Learner,
+  fitted: (() => HeldOutFold[]) | undefined,
+): StageInput {
+  // Progress stands still, but learning can still be stopped.
+  const quickly = { ...options, quick: true, maxPatterns: undefined, onProgress: () => options.onProgress?.(100, 100) };
+  const fitPatterns: StageInput["fitPatterns"] = (examples, untagged = []) =>
+    learner({ ...set, examples, untagged }, quickly).model;
+  const fitFolds = (): HeldOutFold[] =>
+    dealFolds(set.examples, ({ text }) => text, SETTINGS.folds)
+      .filter(({ training }) => training.length > 0)
+      .map(({ training, heldOut }) => ({ model: fitPatterns(training), heldOut }));
+  let folds: HeldOutFold[] | undefined;
+  return { ...set, options, fitPatterns, folds: () => (folds ??= (fitted ?? fitFolds)()) };
 }

@@ -2,10 +2,11 @@ import { PairMap } from "../../numeric/pair-map.js";
 import { DIGITS, LETTERS, shapeOf } from "../../text/classes/spelling.js";
 import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
 import { LINE_GAP, Tokens } from "../../text/tokens.js";
-import type { FieldModel } from "../field-model.js";
-import { WeightedFinder } from "../weighted/finder.js";
+import { createFinder } from "../extractor.js";
+import type { Finder } from "../finder.js";
+import type { FieldModel } from "../model.js";
 import { learn } from "./index.js";
-import type { LearnOptions } from "./options.js";
+import type { LearnOptions } from "./learner.js";
 
 export interface SuggestOptions extends LearnOptions {
   /** A model already learned from the examples, which saves learning one. */
@@ -31,16 +32,16 @@ class ContentReader {
   readonly #shapeNumbers = new Map<string, number>();
   readonly #words: { readonly shape: number; readonly isLetters: boolean }[] = [];
 
-  constructor(readonly finder: WeightedFinder | undefined) {}
+  constructor(readonly finder: Finder | undefined) {}
 
-  read(text: string): Contents {
-    const { count, words, gaps, vocabulary } = this.#tokens.read(text);
+  read(document: Document): Contents {
+    const { count, words, gaps, vocabulary } = this.#tokens.read(document.text);
     for (const word of vocabulary.words.slice(this.#words.length)) {
       const shape = DIGITS.test(word) ? `9${Math.min(6, word.length)}` : shapeOf(word);
       if (!this.#shapeNumbers.has(shape)) this.#shapeNumbers.set(shape, this.#shapeNumbers.size + 1);
       this.#words.push({ shape: this.#shapeNumbers.get(shape)!, isLetters: LETTERS.test(word) });
     }
-    const stakes = this.#stakes(text);
+    const stakes = this.#stakes(document);
     const shapeAt = (token: number): number => (token < 0 || token >= count ? 0 : this.#words[words[token]!]!.shape);
     const contents = new Map<number, number>();
     const add = (item: number, stake: number): void =>
@@ -55,9 +56,9 @@ class ContentReader {
   }
 
   /** For each token, how likely it is to be in or beside a value that the model is unsure of. */
-  #stakes(text: string): Float32Array {
+  #stakes(document: Document): Float32Array {
     const stakes = new Float32Array(this.#tokens.count).fill(this.finder ? LEAST_STAKE : 1);
-    for (const candidate of this.finder?.weigh(text) ?? []) {
+    for (const candidate of this.finder?.weigh(document) ?? []) {
       const [first, after] = this.#tokens.covering(candidate);
       const stake = candidate.probability * (1 - candidate.probability);
       for (let token = Math.max(0, first - 1); token < Math.min(stakes.length, after + 1); token++)
@@ -88,17 +89,15 @@ export function suggest<D extends Document>(
   const hasTags = examples.some(({ spans, alternatives }) => spans.length > 0 || alternatives?.length);
   const model =
     options.model ?? (hasTags ? learn(examples, pile, { ...options, method: "weighted", quick: true }) : undefined);
-  const reader = new ContentReader(
-    model?.method === "weighted" ? new WeightedFinder(model, options.knowledge) : undefined,
-  );
-  const contents = pile.map(({ text }) => reader.read(text));
+  const reader = new ContentReader(model && createFinder(model, options.knowledge));
+  const contents = pile.map((document) => reader.read(document));
   const atStake: number[] = [];
   for (const own of contents) for (const [item, stake] of own) atStake[item] = (atStake[item] ?? 0) + stake;
   const shown: number[] = [];
   const show = (own: Contents): void => {
     for (const item of own.keys()) shown[item] = (shown[item] ?? 0) + 1;
   };
-  for (const { text } of examples) show(reader.read(text));
+  for (const example of examples) show(reader.read(example));
   const worthOf = (own: Contents): number => {
     let worth = 0;
     let fresh = 0;

@@ -1,5 +1,6 @@
 import type { TokenTest, WordList } from "../../text/classes/token-class.js";
-import type { Role } from "../model.js";
+import type { Role, WeightedPattern } from "../model.js";
+import { printPattern } from "../pattern.js";
 
 export interface RuleTest extends TokenTest {
   /** Written `~test`: the token must fail it. */
@@ -63,4 +64,51 @@ export function allParts(parts: readonly Part[]): Part[] {
     const inner = part.kind === "choice" ? part.options.flat() : part.kind === "repeat" ? part.parts : [];
     return [part, ...allParts(inner)];
   });
+}
+
+function printName(label: string): string {
+  return /^\s|\s$|[:"\p{Cc}]/u.test(label) ? JSON.stringify(label) : label;
+}
+
+/** A line of a rules file: `always room: Room: [<caps>]`. */
+export function ruleLine(rule: { verdict: "always" | "never"; label: string; pattern: string }): string {
+  return `${rule.verdict} ${printName(rule.label)}: ${rule.pattern}`;
+}
+
+/** The line of a rules file that switches a learned pattern off: `off start of room: [room :][]`. */
+export function offLine(pattern: { label: string; role: Role; pattern: string }): string {
+  return `off ${pattern.role} of ${printName(pattern.label)}: ${pattern.pattern}`;
+}
+
+/** `my.rules:3`, or `line 3` for rules that came from no file. */
+export function placeOf({ file, line }: { file: string | undefined; line: number }): string {
+  return file === undefined ? `line ${line}` : `${file}:${line}`;
+}
+
+export function offLineOf({ label, role, pattern }: WeightedPattern): string {
+  return offLine({ label, role, pattern: printPattern(pattern) });
+}
+
+/** Those of the patterns that the rules switch off. */
+export function switchedOffBy({ off }: Rules, patterns: readonly WeightedPattern[]): WeightedPattern[] {
+  const lines = new Set(off.map(offLine));
+  return lines.size > 0 ? patterns.filter((pattern) => lines.has(offLineOf(pattern))) : [];
+}
+
+/** A message for each line of the rules that can have no effect. They are no errors: learning again may cause them. */
+export function idleRules(
+  { rules, off }: Rules,
+  fields: readonly string[],
+  switchedOff: readonly WeightedPattern[],
+): string[] {
+  const present = new Set(switchedOff.map(offLineOf));
+  return [
+    ...(fields.length === 0 ? ['There is no "always" rule and no model, so nothing can be found.'] : []),
+    ...rules
+      .filter(({ label }) => !fields.includes(label))
+      .map((rule) => `${placeOf(rule)}: There is no field "${rule.label}", so this rule does nothing.`),
+    ...off
+      .filter((pattern) => !present.has(offLine(pattern)))
+      .map((pattern) => `${placeOf(pattern)}: The model has no such pattern, so this line does nothing.`),
+  ];
 }

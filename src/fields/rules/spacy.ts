@@ -1,8 +1,8 @@
 import type { InputError } from "../../text/input-error.js";
 import { wordsOf } from "../../text/tokens.js";
 import { printTest } from "../pattern.js";
+import { ruleLine } from "./rule.js";
 import { badRule, type Place } from "./rule-pattern.js";
-import { ruleLine } from "./statement.js";
 
 /** One way to be a spaCy token: the tests for each of our tokens that it splits into. */
 type Spelling = readonly (readonly string[])[];

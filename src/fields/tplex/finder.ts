@@ -1,9 +1,10 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
-import { type Candidate, type Finder, ROLES } from "../model.js";
+import type { Document } from "../../text/document.js";
+import type { Finder } from "../finder.js";
+import { type Candidate, ROLES, type TplexModel, type WeighedCandidate } from "../model.js";
+import { compete } from "../overruling.js";
 import { Scorer } from "../scorer.js";
-import { compete } from "../span-index.js";
 import { bestFragments, type Fragment, type Search } from "./beam-search.js";
-import type { TplexModel } from "./model.js";
 
 interface Boundary {
   readonly position: number;
@@ -15,15 +16,14 @@ interface Paired extends Fragment {
   readonly strength: number;
 }
 
-/** A candidate's `probability` is strength / (strength + 1), so this is where its thresholds lie. */
-export const TPLEX_THRESHOLD = 0.5;
 /** TPLEX gives no chances. Its confidence only ranks values, and is scaled so that none passes for certain. */
 const MOST_CONFIDENCE = 0.9;
 
 /** Applies a model of the paper's method: scores the positions, pairs them into fragments, and picks among those. */
 export class TplexFinder implements Finder {
-  /** Holds the tokens and matches of the last text. */
   readonly scorer: Scorer;
+  /** A candidate's `probability` is strength / (strength + 1), so this is where the fields' thresholds lie. */
+  readonly threshold = 0.5;
   readonly #model: TplexModel;
   readonly #search: Search;
 
@@ -43,22 +43,22 @@ export class TplexFinder implements Finder {
     };
   }
 
-  find(text: string): Candidate[] {
-    const fragments = this.#fragments(text, 1);
+  find(document: Document): Candidate[] {
+    const fragments = this.#fragments(document, 1);
     return bestFragments(fragments, this.#search).map((fragment) => this.#candidate(fragment));
   }
 
   /** Every fragment, down to a quarter of the threshold, with whether `find` gives it. */
-  weigh(text: string): (Candidate & { readonly chosen: boolean })[] {
-    const fragments = this.#fragments(text, 1 / 4);
+  weigh(document: Document): WeighedCandidate[] {
+    const fragments = this.#fragments(document, 1 / 4);
     const strong = fragments.filter(({ strength }) => strength > 1);
     const chosen = new Set(bestFragments(strong, this.#search));
     return fragments.map((fragment) => ({ ...this.#candidate(fragment), chosen: chosen.has(fragment) }));
   }
 
-  #fragments(text: string, leastStrength: number): Paired[] {
+  #fragments(document: Document, leastStrength: number): Paired[] {
     const { fields, priors } = this.#model;
-    const { count } = this.scorer.read(text);
+    const { count } = this.scorer.read(document);
     const starts = fields.map((): Boundary[] => []);
     const fragments: Paired[] = [];
     const firstEnd = ROLES.indexOf("end") * fields.length;

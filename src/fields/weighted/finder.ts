@@ -1,20 +1,48 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
-import { compareSpans } from "../../text/document.js";
-import type { Candidate, Finder, WeightedModel } from "../model.js";
+import type { Document } from "../../text/document.js";
+import { compareSpans, type Stretch } from "../../text/document.js";
+import type { Finder } from "../finder.js";
+import type { Candidate, WeighedCandidate, WeightedModel } from "../model.js";
 import { Scorer } from "../scorer.js";
-import { Chooser } from "./choose.js";
-import { confidenceOf } from "./confidence.js";
 import { Decoder } from "./decoder.js";
-import type { Segments } from "./segments.js";
-import { inWindows, WINDOW } from "./windows.js";
+import { Chooser, type Segments } from "./segments.js";
+
+/** A text of more characters than this is read a part at a time, so that memory does not grow with its length. */
+const WINDOW = 200_000;
+/** Each part is read with this much of the text on either side, so that values at its edges keep their context. */
+const MARGIN = 10_000;
+
+/**
+ * What `find` gives for each part of a document, with offsets into the whole. A stretch belongs to the part that it
+ * starts in. The parts are plain text.
+ */
+function inWindows<S extends Stretch>({ id, text }: Document, find: (part: Document) => S[]): S[] {
+  const found: S[] = [];
+  for (let start = 0; start < text.length; start += WINDOW) {
+    const from = Math.max(0, start - MARGIN);
+    for (const stretch of find({ id, text: text.slice(from, start + WINDOW + MARGIN) })) {
+      if (from + stretch.start < start || from + stretch.start >= start + WINDOW) continue;
+      found.push({ ...stretch, start: from + stretch.start, end: from + stretch.end });
+    }
+  }
+  return found;
+}
+
+/** ceiling / (1 + exp(−(slope · logit(probability) + intercept))) */
+export function confidenceOf(probability: number, { slope, intercept, ceiling }: WeightedModel["calibration"]): number {
+  const bounded = Math.min(probability, 1 - 1e-4);
+  return ceiling / (1 + Math.exp(-slope * Math.log(bounded / (1 - bounded)) - intercept));
+}
 
 /** Applies a model of the default learner. */
 export class WeightedFinder implements Finder {
-  /** Holds the tokens and matches of the last text. */
   readonly scorer: Scorer;
+  readonly threshold: number;
   readonly #model: WeightedModel;
   readonly #decoder: Decoder;
   readonly #chooser: Chooser;
+  /** The document whose rescored segments the decoder holds. */
+  #last: Document | undefined;
   readonly #wordAt = (token: number): number => {
     const { vocabulary, words } = this.scorer.table.tokens;
     return vocabulary.folded(words[token]!);
@@ -25,41 +53,49 @@ export class WeightedFinder implements Finder {
     const keyOf = (a: number, b: number): number => Math.min(a, b) * fields.length + Math.max(a, b);
     const pairs = new Set(overlaps.map(([a, b]) => keyOf(fields.indexOf(a), fields.indexOf(b))));
     this.#model = model;
+    this.threshold = threshold;
     this.scorer = new Scorer(model, knowledge);
     this.#decoder = new Decoder(priors, model.beam);
     this.#chooser = new Chooser(threshold, (a, b) => pairs.has(keyOf(a, b)));
   }
 
-  find(text: string): Candidate[] {
-    if (text.length <= WINDOW) return this.#find(text, true);
-    return inWindows(text, (part) => this.#find(part, false)).sort(compareSpans);
+  find(document: Document): Candidate[] {
+    if (document.text.length <= WINDOW) return this.#chosen(this.#rescore(document));
+    return inWindows(document, (part) => this.#chosen(this.#decode(part))).sort(compareSpans);
   }
 
-  /** Every span that had a chance, with whether `find` gives it. */
-  weigh(text: string): (Candidate & { readonly chosen: boolean })[] {
-    const weighed = inWindows(text, (part) => {
-      const segments = this.#segments(part, part === text);
-      const chosen = new Set(this.#chooser.choose(segments));
-      return Array.from({ length: segments.count }, (_, n) => ({
-        ...this.#candidate(segments, n),
-        chosen: chosen.has(n),
-      }));
-    });
-    if (this.scorer.table.tokens.text !== text) this.scorer.read(text);
+  weigh(document: Document): WeighedCandidate[] {
+    const { table } = this.scorer;
+    if (this.#last === document && table.document === document && table.tokens.text === document.text)
+      return this.#weighed(this.#decoder.segments);
+    if (document.text.length <= WINDOW) return this.#weighed(this.#rescore(document));
+    const weighed = inWindows(document, (part) => this.#weighed(this.#decode(part)));
+    this.scorer.read(document);
     return weighed;
   }
 
-  #find(text: string, isWhole: boolean): Candidate[] {
-    const segments = this.#segments(text, isWhole);
+  #chosen(segments: Segments): Candidate[] {
     return this.#chooser.choose(segments).map((n) => this.#candidate(segments, n));
   }
 
-  /** How many values a document tends to have says nothing of a part of one. */
-  #segments(text: string, isWhole: boolean): Segments {
-    const { scorer } = this;
-    const decoder = this.#decoder;
-    const segments = decoder.follow(scorer, scorer.read(text).count);
-    return isWhole ? decoder.review(segments, this.#wordAt) : segments;
+  #weighed(segments: Segments): WeighedCandidate[] {
+    const chosen = new Set(this.#chooser.choose(segments));
+    return Array.from({ length: segments.count }, (_, n) => ({
+      ...this.#candidate(segments, n),
+      chosen: chosen.has(n),
+    }));
+  }
+
+  /** Only a whole document is rescored: how many values it tends to have says nothing of a part of it. */
+  #rescore(document: Document): Segments {
+    const segments = this.#decoder.rescore(this.#decode(document), this.#wordAt);
+    this.#last = document;
+    return segments;
+  }
+
+  #decode(document: Document): Segments {
+    this.#last = undefined;
+    return this.#decoder.follow(this.scorer, this.scorer.read(document).count);
   }
 
   #candidate({ fields, firsts, afters, probabilities }: Segments, segment: number): Candidate {

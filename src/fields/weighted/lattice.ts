@@ -1,9 +1,7 @@
 import { withRoom } from "../../numeric/arrays.js";
 import type { Beam, FieldPrior } from "../model.js";
-import { expOfMinus } from "./fast-exp.js";
-import { FieldOrder } from "./field-order.js";
+import { expOfMinus, FieldOrder, ForwardBackward, NO_OPENING, type OrderListener } from "./forward-backward.js";
 import type { Segments } from "./segments.js";
-import { NO_OPENING, type OrderListener, Trail } from "./trail.js";
 
 /** Items of an open value in `#open`. */
 const MEMBER = 0;
@@ -24,7 +22,7 @@ const MOST_STARTS = 24;
  *
  *   start(first) + Σ inside(token) + end(after) + length(after − first) + order(previous field, field).
  *
- * This is the forward pass, which keeps the values that are open within a beam. `Trail` holds the masses.
+ * This is the forward pass, which keeps the values that are open within a beam. `ForwardBackward` holds the masses.
  */
 export class Lattice {
   /** The first `slotCount` are the scores that the next step reads: every start, and each open field's inside and end. */
@@ -34,7 +32,7 @@ export class Lattice {
   readonly #priors: readonly FieldPrior[];
   readonly #beam: Beam;
   readonly #order: FieldOrder;
-  readonly #trail: Trail;
+  readonly #masses: ForwardBackward;
   readonly #longest: Int32Array;
   /** At `member * lengthCount + tokens - 1`. */
   readonly #lengths: Float64Array;
@@ -61,7 +59,7 @@ export class Lattice {
     this.#priors = priors;
     this.#beam = beam;
     this.#order = new FieldOrder(priors, layer);
-    this.#trail = new Trail(this.#order, onOrder);
+    this.#masses = new ForwardBackward(this.#order, onOrder);
     const { fields } = this.#order;
     this.slots = withRoom(fields, 3 * fields.length);
     this.#bestOpen = new Float64Array(priors.length);
@@ -86,8 +84,8 @@ export class Lattice {
   begin(tokenCount: number): void {
     const listedAt = this.#listedAt;
     for (let field = 0; field < listedAt.length; field++) listedAt[field] = -1;
-    this.#trail.begin(tokenCount);
-    this.#trail.stay(0);
+    this.#masses.begin(tokenCount);
+    this.#masses.stay(0);
     this.#isTouching = true;
     this.#scale = this.#position = this.#openCount = 0;
     this.slotCount = this.#order.fields.length;
@@ -104,14 +102,14 @@ export class Lattice {
   finish(scores: Float32Array, at: number, found: Segments, least: number): void {
     if (this.#position === 0) return;
     this.#arrive(scores, at);
-    this.#trail.retrace(this.#position, found, least);
+    this.#masses.backward(this.#position, found, least);
   }
 
   /** Reaches a position: by passing the last token as outside any value, or by ending an open value. */
   #arrive(scores: Float32Array, at: number): void {
     const endingCount = this.#openCount > 0 ? this.#endOrExtend(scores, at) : 0;
     if (endingCount > 0 || this.#isTouching) this.#close(endingCount);
-    else this.#trail.stay(this.#position);
+    else this.#masses.stay(this.#position);
   }
 
   /** Lists the open values that may end here, and gives their number. Then adds the next token to them all. */
@@ -154,24 +152,24 @@ export class Lattice {
   /** Turns the totals of the endings that are in the beam into mass. */
   #close(endingCount: number): void {
     const position = this.#position;
-    const trail = this.#trail;
+    const masses = this.#masses;
     const open = this.#open;
     const endTotals = this.#endTotals;
     let best = this.#scale;
     for (let n = 0; n < endingCount; n++) if (endTotals[n]! > best) best = endTotals[n]!;
-    let sum = trail.pass(position, expOfMinus(best - this.#scale));
+    let sum = masses.pass(position, expOfMinus(best - this.#scale));
     for (let n = 0; n < endingCount; n++) {
       const behind = best - endTotals[n]!;
       if (behind >= this.#beam.close) continue;
       const value = this.#ending[n]! * ITEMS;
       if (open[value + OPENING] === NO_OPENING)
-        open[value + OPENING] = trail.open(open[value + MEMBER]!, open[value + FIRST]!);
-      sum += trail.close(open[value + OPENING]!, position, expOfMinus(behind));
+        open[value + OPENING] = masses.open(open[value + MEMBER]!, open[value + FIRST]!);
+      sum += masses.close(open[value + OPENING]!, position, expOfMinus(behind));
     }
     this.#isTouching = endingCount > 0;
     // The beam is measured from the scale, so the masses must add up to about 1.
     if (sum > 3 || sum < 1 / 3) {
-      trail.rescale(position, 1 / sum);
+      masses.rescale(position, 1 / sum);
       best += Math.log(sum);
     }
     this.#scale = best;

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { checkFields } from "../../fields/check-fields.js";
+import { checkFields } from "../../fields/model.js";
 import { compareText, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { isBratSetting, listInputs } from "../documents/inputs.js";

@@ -1,4 +1,4 @@
-import { checkFields } from "../../fields/check-fields.js";
+import { checkFields } from "../../fields/model.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";

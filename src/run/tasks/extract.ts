@@ -1,6 +1,6 @@
 import { Extractor } from "../../fields/extractor.js";
 import { tallyWords } from "../../fields/familiarity.js";
-import type { FieldModel } from "../../fields/field-model.js";
+import type { FieldModel } from "../../fields/model.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { type ResultChunk, type ResultLayout, resultFormatter, type SourceDocument } from "../../formats/index.js";
 import type { Value } from "../../text/document.js";

@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { applyTags } from "../../fields/apply-tags.js";
 import { type ListedPattern, listPatterns } from "../../fields/explain/list-patterns.js";
-import type { FieldModel } from "../../fields/field-model.js";
-import { ANY_FIELD, ROLES, type Role } from "../../fields/model.js";
+import { ANY_FIELD, type FieldModel, ROLES, type Role } from "../../fields/model.js";
+import { applyTags } from "../../fields/overruling.js";
 import { parsePattern } from "../../fields/pattern.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { Scorer } from "../../fields/scorer.js";
@@ -52,7 +51,7 @@ function matches(
   const indexes = trialIndexes(session);
   const places = indexes.flatMap((index) => {
     if (!scorer) return [];
-    const tokens = scorer.read(session.collection.at(index).text);
+    const tokens = scorer.read(session.collection.at(index));
     const found: [number, Span][] = [];
     for (let position = 0; position <= tokens.count; position++) {
       const token = role === "end" ? position - 1 : position;

@@ -1,5 +1,5 @@
 /** Adding, renaming and removing fields and topics. Each gives the parts of the project that change. */
-import { MAX_FIELDS, valuesOf } from "../../fields/learn/groundwork.js";
+import { MAX_FIELDS, valuesOf } from "../../fields/learn/training-set.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
 import type { Span, TaggedDocument } from "../../text/document.js";

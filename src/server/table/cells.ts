@@ -1,6 +1,5 @@
-import { isSettled } from "../../fields/apply-tags.js";
 import { byField, cellOf, foldMentions } from "../../fields/cells.js";
-import type { Scope } from "../../fields/span-index.js";
+import { isSettled, type Scope } from "../../fields/overruling.js";
 import { DOUBTFUL_BELOW } from "../../formats/results/rows.js";
 import type { TaggedDocument } from "../../text/document.js";
 import type { CellView } from "../protocol.js";

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { applyTags } from "../../fields/apply-tags.js";
 import { Extractor } from "../../fields/extractor.js";
-import type { FieldModel } from "../../fields/field-model.js";
+import type { FieldModel } from "../../fields/model.js";
+import type { Scope } from "../../fields/overruling.js";
+import { applyTags } from "../../fields/overruling.js";
 import type { Rules } from "../../fields/rules/rule.js";
-import type { Scope } from "../../fields/span-index.js";
 import { shippedKnowledge } from "../../run/model-files.js";
 import type { TaggedDocument, Value } from "../../text/document.js";
 import type { Collection } from "../project/collection.js";
@@ -17,7 +17,7 @@ export interface Applier {
 /** Throws if the rules do not compile, as when they use a list that no line defines. */
 export function applierOf(model: FieldModel | undefined, rules: Rules | undefined, collection: Collection): Applier {
   const extractor = new Extractor(model, { rules, knowledge: shippedKnowledge });
-  return { extractor, find: (index) => extractor.beforeTags(collection.at(index).text) };
+  return { extractor, find: (index) => extractor.beforeTags(collection.at(index)) };
 }
 
 /** Extracts the values of the document at an index. A new function stands for a new model or new rules. */

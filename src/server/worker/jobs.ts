@@ -1,7 +1,8 @@
 /** The work that is too slow for the thread that answers the page. */
-import type { FieldModel } from "../../fields/field-model.js";
+
 import { learn } from "../../fields/learn/index.js";
 import { suggest } from "../../fields/learn/suggest.js";
+import type { FieldModel } from "../../fields/model.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import type { JobContext } from "./context.js";

@@ -1,9 +1,8 @@
 import { InputError } from "../input-error.js";
 import { KIND_CLASSES } from "./kinds.js";
-import { KNOWN_WORD_CLASSES, listClass } from "./known-words.js";
+import { KNOWN_WORD_CLASSES, listClass, NAME_CLASSES } from "./known-words.js";
 import { LAYOUT_CLASSES } from "./layout.js";
 import { MENTION_CLASSES } from "./mentions.js";
-import { NAME_CLASSES } from "./names.js";
 import { SPELLING_CLASSES } from "./spelling.js";
 import type { ClassDefinition, ClassSources, TokenClass } from "./token-class.js";
 

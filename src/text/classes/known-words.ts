@@ -1,6 +1,7 @@
 import { InputError } from "../input-error.js";
 import { Phrases } from "./phrases.js";
 import { CAPITAL, LETTERS } from "./spelling.js";
+import { stretchClasses } from "./stretches.js";
 import {
   type ClassDefinition,
   type ClassSources,
@@ -106,3 +107,17 @@ export const KNOWN_WORD_CLASSES: ClassTable = {
   "closely-like": similarWords("in a narrow class of English words like this one", 3),
   ...Object.fromEntries(USAGE_CLASSES.map(({ name, size }, index) => [name, usageClass(index, size)])),
 };
+
+const NAME_LABELS = ["PER", "LOC", "ORG", "MISC"];
+
+const { within, first, last } = stretchClasses("an English name", NAME_LABELS, (sources) => {
+  const namesIn = needed(sources, "englishNames")();
+  return (tokens, found) => {
+    for (const name of namesIn(tokens.text)) {
+      if (NAME_LABELS.includes(name.label)) found(NAME_LABELS.indexOf(name.label), ...tokens.covering(name));
+    }
+  };
+});
+
+/** People, places, organisations and other names, as the shipped recogniser finds them. */
+export const NAME_CLASSES: ClassTable = { name: within, "name-start": first, "name-end": last };

@@ -1,5 +1,4 @@
-import type { Cut } from "../cuts.js";
-import { type Tokens, wordsOf } from "../tokens.js";
+import { type TokenSplit, type Tokens, wordsOf } from "../tokens.js";
 import { fold } from "../vocabulary.js";
 
 interface Branch {
@@ -12,7 +11,7 @@ export class Phrases {
   readonly #root: Branch = { next: new Map(), isEntry: false };
 
   /** With `cuts`, an entry is found both where it is parted as it would be alone, and where it is not parted. */
-  constructor(entries: readonly string[], cuts?: readonly Cut[]) {
+  constructor(entries: readonly string[], cuts?: readonly TokenSplit[]) {
     const parted = cuts ? entries.map((entry) => wordsOf(entry, cuts)) : [];
     for (const words of [...entries.map((entry) => wordsOf(entry)), ...parted]) {
       let branch = this.#root;

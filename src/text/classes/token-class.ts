@@ -1,6 +1,5 @@
-import type { Cut } from "../cuts.js";
-import type { Span } from "../document.js";
-import type { Tokens } from "../tokens.js";
+import type { Document, Span } from "../document.js";
+import type { TokenSplit, Tokens } from "../tokens.js";
 
 /** The value of a class that a token simply has or lacks, such as `<caps>`. */
 export const YES = "";
@@ -10,14 +9,14 @@ export interface WordClass {
   /** The value for a word, given as written and as `fold` gives it, or undefined if it has none. */
   readonly of: (word: string, folded: string) => string | undefined;
   /** Sets, for each token, which token's word to read in place of its own, or -1 for none. */
-  readonly locate?: (tokens: Tokens, others: Int32Array) => void;
+  readonly locate?: (tokens: Tokens, others: Int32Array, document: Document) => void;
 }
 
 /** A class that depends on where the token stands. */
 export interface PlaceClass {
   readonly values: readonly string[];
-  /** Sets, for each token, an index into `values`, or -1 for none. */
-  readonly mark: (tokens: Tokens, marks: Int32Array) => void;
+  /** Sets, for each token, an index into `values`, or -1 for none. The document may have pages and boxes. */
+  readonly mark: (tokens: Tokens, marks: Int32Array, document: Document) => void;
 }
 
 export type TokenClass = WordClass | PlaceClass;
@@ -50,7 +49,7 @@ export interface WordGroup extends TokenTest {
 
 /** All that classes draw on besides the text. */
 export interface ClassSources {
-  readonly cuts?: readonly Cut[] | undefined;
+  readonly cuts?: readonly TokenSplit[] | undefined;
   readonly knowledge?: Knowledge | undefined;
   readonly wordLists?: readonly WordList[] | undefined;
   readonly wordGroups?: readonly WordGroup[] | undefined;

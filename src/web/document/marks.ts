@@ -1,4 +1,4 @@
-import { applyTags } from "../../fields/apply-tags.js";
+import { applyTags } from "../../fields/overruling.js";
 import type { DocumentView, Tags } from "../../server/protocol.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
 

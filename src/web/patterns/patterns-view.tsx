@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ListedPattern } from "../../fields/explain/list-patterns.js";
 import { ANY_FIELD } from "../../fields/model.js";
-import { offLine } from "../../fields/rules/statement.js";
+import { offLine } from "../../fields/rules/rule.js";
 import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { isSettled } from "../../fields/apply-tags.js";
+import { isSettled } from "../../fields/overruling.js";
 import type { Span } from "../../text/document.js";
 import { Cursor, cursorKeys } from "../document/cursor.js";
 import { DocumentText } from "../document/document-text.js";

@@ -1,7 +1,7 @@
 import { withRoom } from "../../../numeric/arrays.js";
+import { MAX_REACH, TokenAttributes } from "../../../text/attributes.js";
 import type { ClassSources, TokenTest } from "../../../text/classes/token-class.js";
-import type { Span } from "../../../text/document.js";
-import { MAX_REACH, TraitTable } from "../../../text/traits.js";
+import type { Document, Span } from "../../../text/document.js";
 
 /** The paper's generalisations besides `<*>`. The last two need the Census lists. */
 const CLASSES = ["punc", "caps", "num", "alpha_num", "num_alpha"];
@@ -18,21 +18,21 @@ export interface Extent {
 
 /** The tokens of all the texts in one table, with edges between them. A position is the row of the token after it. */
 export class Corpus {
-  readonly table: TraitTable;
+  readonly table: TokenAttributes;
   /** Every position that lies in a text, in order. */
   readonly positions: number[] = [];
   cells: Int32Array = new Int32Array(0);
   rowCount = 0;
 
   constructor(sources: ClassSources) {
-    this.table = new TraitTable(
+    this.table = new TokenAttributes(
       ["word", ...CLASSES, ...(sources.knowledge?.censusNames ? CENSUS_CLASSES : [])],
       sources,
     );
   }
 
-  add(text: string): Extent {
-    const { tokens, cells } = this.table.read(text);
+  add(document: Document): Extent {
+    const { tokens, cells } = this.table.read(document);
     const rows = tokens.count + 2 * MAX_REACH;
     this.cells = withRoom(this.cells, this.cellAt(this.rowCount + rows));
     this.cells.set(cells.subarray(0, this.cellAt(rows)), this.cellAt(this.rowCount));
@@ -50,16 +50,32 @@ export class Corpus {
     return row * this.table.columns.length;
   }
 
-  /** The traits of a token: its word first, then its classes. */
-  traitsAt(row: number): number[] {
-    return [...this.cells.subarray(this.cellAt(row), this.cellAt(row + 1))].filter((trait) => trait !== 0);
+  /** The attributes of a token: its word first, then its classes. */
+  attributesAt(row: number): number[] {
+    return [...this.cells.subarray(this.cellAt(row), this.cellAt(row + 1))].filter((attribute) => attribute !== 0);
   }
 
   wordAt(row: number): number {
     return this.cells[this.cellAt(row)]!;
   }
 
-  testOf(trait: number): TokenTest {
-    return this.table.tests[trait]!;
+  testOf(attribute: number): TokenTest {
+    return this.table.tests[attribute]!;
+  }
+}
+
+/** The relation p→r, as pairs of a pattern's number and a position. */
+export class Relation {
+  count = 0;
+  patterns: Int32Array = new Int32Array(0);
+  positions: Int32Array = new Int32Array(0);
+
+  add(pattern: number, position: number): void {
+    if (this.count === this.patterns.length) {
+      this.patterns = withRoom(this.patterns, this.count + 1);
+      this.positions = withRoom(this.positions, this.count + 1);
+    }
+    this.patterns[this.count] = pattern;
+    this.positions[this.count++] = position;
   }
 }

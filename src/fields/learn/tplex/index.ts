@@ -1,20 +1,14 @@
 import { seededRandom, shuffled } from "../../../numeric/random.js";
-import type { Document } from "../../../text/document.js";
 import { InputError } from "../../../text/input-error.js";
-import type { WeightedPattern } from "../../model.js";
+import { SIDES, type Side, type TplexModel, type WeightedPattern } from "../../model.js";
 import { placedTests } from "../../pattern.js";
 import { PatternIndex } from "../../pattern-index.js";
-import { SIDES, type Side, type TplexModel } from "../../tplex/model.js";
-import type { Groundwork } from "../groundwork.js";
-import type { LearnOptions } from "../options.js";
-import { Corpus } from "./corpus.js";
-import { type Detector, generalise } from "./generalise.js";
-import { grow, Runs } from "./grow.js";
-import { Relation } from "./relation.js";
-import { type Network, propagate, sumWeights } from "./scoring.js";
+import type { LearnOptions, TrainingSet } from "../learner.js";
+import { Corpus, Relation } from "./corpus.js";
+import { type Detector, generalise, grow, Runs } from "./patterns.js";
+import { chooseThreshold, type Network, propagate, sumWeights } from "./scoring.js";
 import { plantSeeds } from "./seeds.js";
 import { type TplexSettings, tplexSettings } from "./settings.js";
-import { chooseThreshold } from "./threshold.js";
 
 /** Every match is kept in memory, about ten for each token, so a larger corpus is sampled. */
 const MAX_UNTAGGED_CHARACTERS = 1_500_000;
@@ -30,14 +24,20 @@ interface Learned {
 }
 
 /** The method of McLernon and Kushmerick (2006). docs/tplex.md says where and why it departs from the paper. */
-export function learnTplex(base: Groundwork, untagged: readonly Document[], options: LearnOptions): TplexModel {
-  const { fields } = base;
+export function learnTplex({ outline, examples, untagged }: TrainingSet, options: LearnOptions): { model: TplexModel } {
+  if (options.maxPatterns !== undefined) {
+    throw new InputError("tplex-max-patterns", {
+      problem: "TPLEX can't keep to a number of patterns.",
+      fix: "Leave out the limit, or use the default method.",
+    });
+  }
+  const { fields } = outline;
   const settings = tplexSettings(options.tplex);
-  const corpus = new Corpus({ knowledge: options.knowledge, cuts: base.cuts });
-  const seeds = plantSeeds(corpus, base.examples, fields);
+  const corpus = new Corpus({ knowledge: options.knowledge, cuts: outline.cuts });
+  const seeds = plantSeeds(corpus, examples, fields);
   let room = MAX_UNTAGGED_CHARACTERS;
-  for (const { text } of shuffled(untagged, seededRandom(options.seed ?? 0))) {
-    if (room > 0) corpus.add(text.slice(0, room));
+  for (const { id, text } of shuffled(untagged, seededRandom(options.seed ?? 0))) {
+    if (room > 0) corpus.add({ id, text: text.slice(0, room) });
     room -= text.length;
   }
   const runs = new Runs(corpus, settings.window);
@@ -70,8 +70,8 @@ export function learnTplex(base: Groundwork, untagged: readonly Document[], opti
 
   const [starts, ends] = SIDES.map(learnSide) as [Learned, Learned];
   options.onProgress?.(SIDES.length, SIDES.length);
-  return {
-    ...base,
+  const model: TplexModel = {
+    ...outline,
     method: "tplex",
     beam: settings.beam,
     priors: seeds.priors.map((prior, field) => ({
@@ -80,6 +80,7 @@ export function learnTplex(base: Groundwork, untagged: readonly Document[], opti
     })),
     patterns: [...starts.patterns, ...ends.patterns],
   };
+  return { model };
 }
 
 function rounded(score: number): number {

@@ -1,8 +1,35 @@
-import { withRoom } from "../../../numeric/arrays.js";
+import { sum, withRoom } from "../../../numeric/arrays.js";
 import { isComplete, type TaggedDocument } from "../../../text/document.js";
-import { SIDES, type Side } from "../../tplex/model.js";
+import { SIDES, type Side, type TplexPrior } from "../../model.js";
 import type { Corpus } from "./corpus.js";
-import { priorOf, type Shares } from "./priors.js";
+
+export type Shares = Pick<TplexPrior, "lengths" | "counts">;
+
+/** Each observation gives this much to each neighbour, since shares from ten documents hold many zeros. */
+const TO_NEIGHBOUR = 0.2;
+/** And every outcome gets this much of an observation besides. */
+const TO_ALL = 0.1;
+
+/** The smoothed share of the observations at each of `least` … `most`. */
+function shares(observations: readonly number[], least: number, most: number): number[] {
+  const counts = new Array<number>(most - least + 1).fill(TO_ALL);
+  for (const observation of observations) {
+    const at = observation - least;
+    counts[at]!++;
+    for (const neighbour of [at - 1, at + 1]) if (neighbour in counts) counts[neighbour]! += TO_NEIGHBOUR;
+  }
+  const total = sum(counts);
+  return counts.map((count) => Number((count / total).toPrecision(3)));
+}
+
+/** From the lengths of a field's tagged values, and their number in each document where they are all tagged. */
+export function priorOf(lengths: readonly number[], counts: readonly number[]): Shares {
+  const greatest = (numbers: readonly number[]): number => numbers.reduce((a, b) => Math.max(a, b), 1);
+  return {
+    lengths: shares(lengths, 1, Math.ceil(1.25 * greatest(lengths)) + 1),
+    counts: shares(counts, 0, greatest(counts) + 1),
+  };
+}
 
 /** What the examples say. */
 export interface Seeds {
@@ -24,7 +51,7 @@ export function plantSeeds(corpus: Corpus, examples: readonly TaggedDocument[], 
   const counts = fields.map((): number[] => []);
   for (const example of examples) {
     const from = corpus.rowCount * width;
-    const { first, last, bounds } = corpus.add(example.text);
+    const { first, last, bounds } = corpus.add(example);
     const values = [...example.spans.map((span) => [span]), ...(example.alternatives ?? [])];
     for (const side of SIDES) scores[side] = withRoom(scores[side], corpus.rowCount * width).fill(Number.NaN, from);
     const fix = (side: Side, position: number, field: number, score: number): void => {

@@ -1,11 +1,40 @@
-import { toHundredths } from "../../../numeric/arrays.js";
+import { sum, toHundredths } from "../../../numeric/arrays.js";
 import { ANY_FIELD, ROLES, type WeightedModel, type WeightedPattern } from "../../model.js";
 import { type Pattern, placedTests } from "../../pattern.js";
-import type { Groundwork } from "../groundwork.js";
-import type { FeatureSpace } from "./features.js";
-import { THRESHOLD } from "./guesses.js";
-import type { Trainer } from "./trainer.js";
+import type { ModelOutline } from "../learner.js";
+import type { FeatureSpace, Matches } from "./features.js";
+import { sameTokenSpan, type TokenSpan } from "./instance.js";
+import { NARROWER_BEAMS, USUAL_BEAM, WIDE_BEAM } from "./settings.js";
+import { answers, THRESHOLD, type Trainer } from "./trainer.js";
 import type { Weights } from "./weights.js";
+
+/** A beam may change at most this share of the answers. */
+const TOLERANCE = 0.01;
+/** The wide beam halves the speed, so it takes more than a chance few changes to call for it. */
+const USUAL_TOLERANCE = 0.03;
+/** Fewer answers than this can't show that a narrower beam is safe. */
+const FEWEST_ANSWERS = 60;
+
+/** Doubtful answers come and go with any small change, and gain as often as they lose. */
+function sureOnlyIn(spans: readonly TokenSpan[], others: readonly TokenSpan[]): number {
+  return spans.filter((span) => span.probability > 0.6 && !others.some((other) => sameTokenSpan(span, other))).length;
+}
+
+/** Gives a model the narrowest beam, and so the fastest, with which it answers as it does with the widest. */
+export function narrowBeam(trainer: Trainer, documents: readonly Matches[]): void {
+  trainer.beam = WIDE_BEAM;
+  const wanted = answers(trainer, documents);
+  const total = wanted.flat().length;
+  if (total < FEWEST_ANSWERS) return;
+  for (const beam of NARROWER_BEAMS) {
+    trainer.beam = beam;
+    const changes = answers(trainer, documents).map((spans, n) =>
+      Math.max(sureOnlyIn(spans, wanted[n]!), sureOnlyIn(wanted[n]!, spans)),
+    );
+    if (sum(changes) <= (beam === USUAL_BEAM ? USUAL_TOLERANCE : TOLERANCE) * total) return;
+  }
+  trainer.beam = WIDE_BEAM;
+}
 
 /** A pattern that matched n times is kept if its weight is at least this over √n. */
 const LEAST_WEIGHT = 0.2;
@@ -50,18 +79,18 @@ function patternsOf(weights: Weights, space: FeatureSpace, fields: readonly stri
 
 /** The trained model as it is stored: rounded, and with only the groups of words that its patterns name. */
 export function modelOf(
-  { weights, priors, course, beam }: Trainer,
-  groundwork: Groundwork,
+  { weights, priors, context, beam }: Trainer,
+  outline: ModelOutline,
   calibration: WeightedModel["calibration"],
 ): WeightedModel {
-  const patterns = patternsOf(weights, course.space, groundwork.fields);
+  const patterns = patternsOf(weights, context.space, outline.fields);
   const classes = new Set(
     [...new Set(patterns.map(({ pattern }) => pattern))].flatMap(placedTests).map(({ name }) => name),
   );
   return {
-    ...groundwork,
+    ...outline,
     method: "weighted",
-    wordGroups: groundwork.wordGroups.filter(({ name }) => classes.has(name)),
+    wordGroups: outline.wordGroups.filter(({ name }) => classes.has(name)),
     patterns,
     priors: priors.map((prior) => ({
       ...prior,

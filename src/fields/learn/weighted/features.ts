@@ -1,7 +1,8 @@
 import { PairMap } from "../../../numeric/pair-map.js";
+import { TokenAttributes } from "../../../text/attributes.js";
 import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
 import type { ClassSources } from "../../../text/classes/token-class.js";
-import { TraitTable } from "../../../text/traits.js";
+import type { Document } from "../../../text/document.js";
 import { type Pattern, patternOf } from "../../pattern.js";
 import type { Template } from "./templates.js";
 
@@ -16,21 +17,21 @@ export interface Matches {
 
 /** Numbers the patterns that the templates make from texts. A feature is such a number. */
 export class FeatureSpace {
-  readonly table: TraitTable;
+  readonly table: TokenAttributes;
   readonly templates: readonly Template[];
   /** How often each feature has matched. */
   readonly counts: number[] = [0];
-  /** A pattern is numbered test by test: from the number of its tests so far, or −1 − template, and the next trait. */
+  /** A pattern is numbered test by test: from the number of its tests so far, or −1 − template, and the next attribute. */
   readonly #numbers = new PairMap();
   readonly #earlier: number[] = [0];
-  readonly #traits: number[] = [0];
+  readonly #attributes: number[] = [0];
   /** Where each template's numbering starts. Copies of one template share their features. */
   readonly #roots: readonly number[];
   readonly #distances: readonly number[][];
 
   constructor(templates: readonly Template[], sources: ClassSources) {
     const columns = [...new Set(templates.flat().map(({ name }) => name))];
-    this.table = new TraitTable(columns, sources);
+    this.table = new TokenAttributes(columns, sources);
     this.templates = templates;
     this.#roots = templates.map((template) => -1 - templates.indexOf(template));
     this.#distances = templates.map((tests) => tests.map(({ name, offset }) => this.table.distance(name, offset)));
@@ -38,12 +39,12 @@ export class FeatureSpace {
 
   /** One more than the greatest feature. */
   get size(): number {
-    return this.#traits.length;
+    return this.#attributes.length;
   }
 
   /** Leaves the text's tokens in `table`. */
-  read(text: string): Matches {
-    const { cells, tokens } = this.table.read(text);
+  read(document: Document): Matches {
+    const { cells, tokens } = this.table.read(document);
     const features = new Int32Array((tokens.count + 1) * this.templates.length);
     for (let position = 0, at = 0; position <= tokens.count; position++) {
       const row = this.table.row(position);
@@ -51,8 +52,8 @@ export class FeatureSpace {
         const distances = this.#distances[template]!;
         let feature = this.#roots[template]!;
         for (let test = 0; test < distances.length && feature !== 0; test++) {
-          const trait = cells[row + distances[test]!]!;
-          feature = trait === 0 ? 0 : this.#extend(feature, trait);
+          const attribute = cells[row + distances[test]!]!;
+          feature = attribute === 0 ? 0 : this.#extend(feature, attribute);
         }
         features[at++] = feature;
         this.counts[feature]!++;
@@ -80,17 +81,19 @@ export class FeatureSpace {
   }
 
   patternOf(feature: number): Pattern {
-    const traits: number[] = [];
-    for (let part = feature; part > 0; part = this.#earlier[part]!) traits.unshift(this.#traits[part]!);
+    const attributes: number[] = [];
+    for (let part = feature; part > 0; part = this.#earlier[part]!) attributes.unshift(this.#attributes[part]!);
     const template = this.templates[this.#templateOf(feature)]!;
-    return patternOf(traits.map((trait, n) => ({ ...this.table.tests[trait]!, offset: template[n]!.offset })));
+    return patternOf(
+      attributes.map((attribute, n) => ({ ...this.table.tests[attribute]!, offset: template[n]!.offset })),
+    );
   }
 
-  #extend(earlier: number, trait: number): number {
-    const feature = this.#numbers.intern(earlier, trait);
-    if (feature === this.#traits.length) {
+  #extend(earlier: number, attribute: number): number {
+    const feature = this.#numbers.intern(earlier, attribute);
+    if (feature === this.#attributes.length) {
       this.#earlier.push(earlier);
-      this.#traits.push(trait);
+      this.#attributes.push(attribute);
       this.counts.push(0);
     }
     return feature;

@@ -1,36 +1,30 @@
 import { sum } from "../../../numeric/arrays.js";
+import { dealFolds } from "../../../numeric/folds.js";
 import type { WeightedModel } from "../../model.js";
-import { confidenceOf } from "../../weighted/confidence.js";
+import { confidenceOf } from "../../weighted/finder.js";
+import { applyCorrections, type Corrections } from "./expectation-matching.js";
 import type { Matches } from "./features.js";
-import { answers, guess } from "./guesses.js";
-import { firstDocuments, type Lesson, type Run, sameRun } from "./lesson.js";
-import { applyRates, type Rates } from "./rates.js";
-import type { Trainer } from "./trainer.js";
+import { firstDocuments, type Instance, sameTokenSpan, type TokenSpan } from "./instance.js";
+import { SETTINGS } from "./settings.js";
+import { answers, guess, type Trainer } from "./trainer.js";
 
 /** A model fitted without some of the examples, which can therefore judge it. */
 export interface Fold {
   readonly trainer: Trainer;
-  readonly heldOut: readonly Lesson[];
+  readonly heldOut: readonly Instance[];
 }
 
-const FOLDS = 4;
-
-/** Copies of one text stay in one fold, so that no model is judged on what it has seen. */
-export function fitFolds(lessons: readonly Lesson[], fit: (lessons: readonly Lesson[]) => Trainer): Fold[] {
-  const texts = lessons.map(({ words }) => words.join());
-  const numbers = new Map([...new Set(texts)].map((text, number) => [text, number]));
-  const count = numbers.size < 2 ? 0 : Math.min(FOLDS, numbers.size);
-  const foldOf = (lesson: number): number => numbers.get(texts[lesson]!)! % count;
-  return Array.from({ length: count }, (_, fold) => ({
-    trainer: fit(lessons.filter((_, n) => foldOf(n) !== fold)),
-    heldOut: lessons.filter((_, n) => foldOf(n) === fold),
-  }));
+/** A lone text has none. */
+export function fitFolds(instances: readonly Instance[], fit: (instances: readonly Instance[]) => Trainer): Fold[] {
+  return dealFolds(instances, ({ words }) => words.join(), SETTINGS.folds)
+    .filter(({ training }) => training.length > 0)
+    .map(({ training, heldOut }) => ({ trainer: fit(training), heldOut }));
 }
 
 /** The probability of each document's likeliest value. */
 export function bestChances(trainer: Trainer, documents: readonly Matches[]): number[] {
-  return guess(trainer, documents).map((runs) =>
-    runs.reduce((best, { probability }) => Math.max(best, probability), 0),
+  return guess(trainer, documents).map((spans) =>
+    spans.reduce((best, { probability }) => Math.max(best, probability), 0),
   );
 }
 
@@ -64,27 +58,28 @@ const USUAL_DOCUMENTS = 5;
  */
 export function calibrate(
   folds: readonly Fold[],
-  rates: Rates,
-  lessons: readonly Lesson[],
+  corrections: Corrections,
+  instances: readonly Instance[],
   probabilities: readonly number[],
 ): WeightedModel["calibration"] {
-  const judged: (Run & { isRight: boolean })[] = [];
+  const judged: (TokenSpan & { isRight: boolean })[] = [];
   for (const { trainer, heldOut } of folds) {
-    applyRates(trainer, rates);
-    answers(trainer, heldOut).forEach((runs, n) => {
+    applyCorrections(trainer, corrections);
+    answers(trainer, heldOut).forEach((spans, n) => {
       const { values, isOpen } = heldOut[n]!;
-      for (const run of runs)
-        if (!isOpen?.[run.field]) judged.push({ ...run, isRight: values.some((value) => sameRun(value, run)) });
+      for (const span of spans)
+        if (!isOpen?.[span.field])
+          judged.push({ ...span, isRight: values.some((value) => sameTokenSpan(value, span)) });
     });
   }
   // However regular they are, n tags can't show that a model errs less than about once in 2n.
-  const ceiling = Math.min(0.99, 1 - 0.5 / (1 + sum(lessons.map(({ values }) => values.length))));
+  const ceiling = Math.min(0.99, 1 - 0.5 / (1 + sum(instances.map(({ values }) => values.length))));
   const typical = probabilities.length > 0 ? probabilities : judged.map(({ probability }) => probability);
   const meanAt = (intercept: number): number =>
     sum(typical.map((probability) => confidenceOf(probability, { slope: SLOPE, intercept, ceiling }))) / typical.length;
   if (judged.length === 0) return { slope: SLOPE, intercept: 0, ceiling };
   // A fold learns from one example fewer at least, which is most of them when there are two or three.
-  const telling = Math.max(0, lessons.length - 2);
+  const telling = Math.max(0, instances.length - 2);
   const trust = telling / (telling + USUAL_DOCUMENTS);
   const precision = judged.filter(({ isRight }) => isRight).length / judged.length;
   const wanted = trust * precision + (1 - trust) * meanAt(0);

@@ -3,25 +3,20 @@ import { seededRandom, shuffled } from "../../../numeric/random.js";
 import type { WordGroup } from "../../../text/classes/token-class.js";
 import type { Document, TaggedDocument } from "../../../text/document.js";
 import type { WeightedModel } from "../../model.js";
-import type { Groundwork } from "../groundwork.js";
-import type { LearnOptions } from "../options.js";
-import { settleAlternatives } from "./alternatives.js";
-import type { Course } from "./course.js";
-import { modelOf, prune } from "./export.js";
+import type { HeldOutFold, LearnOptions, ModelOutline, TrainingSet } from "../learner.js";
+import { augment } from "./augmentation.js";
+import { Progress, type TrainingContext } from "./context.js";
+import { distil } from "./distil.js";
+import { matchExpectations } from "./expectation-matching.js";
+import { modelOf, narrowBeam, prune } from "./export.js";
 import { FeatureSpace, type Matches } from "./features.js";
 import { calibrate, fitFolds } from "./folds.js";
-import { answers } from "./guesses.js";
-import { firstDocuments, type Lesson, lessonOf, withStandIns } from "./lesson.js";
-import { narrowBeam } from "./narrow-beam.js";
-import { Progress } from "./progress.js";
-import { matchRates } from "./rates.js";
-import type { Recipe } from "./recipe.js";
-import { selfTrain, sortSample } from "./self-training.js";
-import { shortList } from "./short-list.js";
-import { standInsFor } from "./stand-ins.js";
+import { firstDocuments, type Instance, instanceOf, withAugmented } from "./instance.js";
+import { selfTrain, settleAlternatives, sortSample } from "./self-training.js";
+import type { Ablations } from "./settings.js";
 import { chooseTemplates } from "./templates.js";
-import { Trainer } from "./trainer.js";
-import { usageGroups } from "./usage/index.js";
+import { answers, Trainer } from "./trainer.js";
+import { clusterWords } from "./word-clusters.js";
 
 /** How much of the untagged text is scored and learned from, in tokens. */
 const SAMPLE_TOKENS = 40_000;
@@ -37,7 +32,7 @@ const FEWEST_TO_TEACH = 8;
 const QUICK = 0.35;
 
 /** Each field goes into the first layer that holds none that it overlaps. */
-function layersOf({ fields, overlaps }: Groundwork): number[] {
+function layersOf({ fields, overlaps }: ModelOutline): number[] {
   const layers: number[] = [];
   for (const field of fields) {
     const partners = overlaps.filter((pair) => pair.includes(field)).flat();
@@ -54,83 +49,99 @@ function tokensIn(documents: readonly Matches[]): number {
 }
 
 /** 80 for ten documents, and half as many for four times the documents. */
-function epochsFor(lessons: readonly Lesson[], { layers }: Course): number {
-  const wanted = 80 * Math.sqrt(10 / lessons.length);
+function epochsFor(instances: readonly Instance[], { layers }: TrainingContext): number {
+  const wanted = 80 * Math.sqrt(10 / instances.length);
   const share = Math.min(1, Math.max(1 / 4, USUAL_FIELDS / layers.length));
-  return Math.max(3, Math.min(wanted, (share * MOST_TRAINING_TOKENS) / tokensIn(lessons)));
+  return Math.max(3, Math.min(wanted, (share * MOST_TRAINING_TOKENS) / tokensIn(instances)));
 }
 
-function fit(course: Course, lessons: readonly Lesson[], effort: number): Trainer {
-  const all = withStandIns(lessons);
-  const trainer = new Trainer(course, all);
+function fit(context: TrainingContext, instances: readonly Instance[], effort: number): Trainer {
+  const all = withAugmented(instances);
+  const trainer = new Trainer(context, all);
   trainer.train(all, {
-    epochs: Math.ceil(effort * epochsFor(all, course)),
+    epochs: Math.ceil(effort * epochsFor(all, context)),
     rate: 0.05,
     keep: 0.25,
   });
   return trainer;
 }
 
-function readSample(space: FeatureSpace, texts: readonly string[], tokens: number): Matches[] {
+function readSample(space: FeatureSpace, documents: readonly Document[], tokens: number): Matches[] {
   const sample: Matches[] = [];
-  for (let total = 0; sample.length < texts.length && total < tokens; total += sample.at(-1)!.tokenCount) {
-    sample.push(space.read(texts[sample.length]!));
+  for (let total = 0; sample.length < documents.length && total < tokens; total += sample.at(-1)!.tokenCount) {
+    sample.push(space.read(documents[sample.length]!));
   }
   return sample;
 }
 
 /** The default learner. docs/how-it-works.md walks through these steps, and says what each gives. */
 export function learnWeighted(
-  groundwork: Groundwork,
-  untagged: readonly Document[],
+  { outline, examples, untagged }: TrainingSet,
   options: LearnOptions,
-  uses: Recipe = () => true,
-): WeightedModel {
-  const { fields, examples } = groundwork;
+  uses: Ablations = () => true,
+): { model: WeightedModel; folds: (() => HeldOutFold[]) | undefined } {
+  const { fields } = outline;
   const { knowledge, maxPatterns, quick } = options;
   const random = seededRandom(options.seed ?? 0);
   const progress = new Progress(options.onProgress);
-  const texts = shuffled(untagged, random).map(({ text }) => text.slice(0, OPENING));
+  const openings = shuffled(untagged, random).map((document) => ({
+    ...document,
+    text: document.text.slice(0, OPENING),
+  }));
   const wordGroups: WordGroup[] = uses("usage")
-    ? usageGroups([...examples.map(({ text }) => text), ...texts], random, () => progress.work(0))
+    ? clusterWords(
+        [...examples, ...openings].map(({ text }) => text),
+        random,
+        () => progress.work(0),
+      )
     : [];
-  const sources = { ...groundwork, wordGroups, knowledge };
+  const sources = { ...outline, wordGroups, knowledge };
   const space = new FeatureSpace(chooseTemplates(examples, sources, uses), sources);
-  const course: Course = { space, layers: layersOf(groundwork), uses, random, onWork: progress.work };
-  const fitQuickly = (some: readonly Lesson[]): Trainer => fit(course, some, QUICK);
+  const context: TrainingContext = { space, layers: layersOf(outline), uses, random, onWork: progress.work };
+  const fitQuickly = (some: readonly Instance[]): Trainer => fit(context, some, QUICK);
   const effort = quick ? QUICK : 1;
 
-  const read = (example: TaggedDocument): Lesson => lessonOf(example, fields, course.layers, space);
-  const standIns = uses("stand-ins") ? standInsFor(examples, random) : [];
-  const given = examples.map((example, n): Lesson => ({ ...read(example), standIns: standIns[n]?.map(read) ?? [] }));
-  progress.stage(50, (quick ? QUICK : 2) * epochsFor(given, course) * tokensIn(given));
-  const lessons = settleAlternatives(given, course.layers, fitQuickly);
-  const full = fit(course, lessons, effort);
-  const folds = quick ? [] : fitFolds(lessons, fitQuickly);
+  const read = (example: TaggedDocument): Instance => instanceOf(example, fields, context.layers, space);
+  const augmented = uses("augmentation") ? augment(examples, random) : [];
+  const given = examples.map(
+    (example, n): Instance => ({ ...read(example), augmented: augmented[n]?.map(read) ?? [] }),
+  );
+  progress.stage(50, (quick ? QUICK : 2) * epochsFor(given, context) * tokensIn(given));
+  const instances = settleAlternatives(given, context.layers, fitQuickly);
+  const full = fit(context, instances, effort);
+  const folds = quick ? [] : fitFolds(instances, fitQuickly);
 
-  const sample = sortSample(full, lessons.length, folds, readSample(space, texts, effort * SAMPLE_TOKENS));
+  const sample = sortSample(full, instances.length, folds, readSample(space, openings, effort * SAMPLE_TOKENS));
   progress.stage(99, (maxPatterns ? 30 : 14) * effort * tokensIn(sample.relevant));
-  const rates = matchRates(full, lessons, sample.relevant);
+  const rates = matchExpectations(full, instances, sample.relevant);
   if (!quick && uses("self-training") && sample.relevant.length >= FEWEST_TO_TEACH) {
-    selfTrain(full, lessons, sample);
-    matchRates(full, lessons, sample.relevant);
-    selfTrain(full, lessons, sample);
+    selfTrain(full, instances, sample);
+    matchExpectations(full, instances, sample.relevant);
+    selfTrain(full, instances, sample);
   }
   prune(full.weights, space);
-  matchRates(full, lessons, sample.relevant);
-  const final = maxPatterns === undefined ? full : shortList(full, lessons, sample.relevant, maxPatterns);
-  if (final !== full) matchRates(final, lessons, sample.relevant);
+  matchExpectations(full, instances, sample.relevant);
+  const final = maxPatterns === undefined ? full : distil(full, instances, sample.relevant, maxPatterns);
+  if (final !== full) matchExpectations(final, instances, sample.relevant);
   // Where most documents have no values, one that seems to have none is not to be doubted.
   if (sample.empty.length > 0) final.allowNoValues();
 
-  if (!quick) narrowBeam(final, firstDocuments([...sample.relevant, ...lessons], 12_000));
+  if (!quick) narrowBeam(final, firstDocuments([...sample.relevant, ...instances], 12_000));
   const found = answers(final, firstDocuments(sample.relevant, 5000)).flat();
   const calibration = calibrate(
     folds,
     rates,
-    lessons,
+    instances,
     found.map(({ probability }) => probability),
   );
   options.onProgress?.(100, 100);
-  return modelOf(final, { ...groundwork, wordGroups }, calibration);
+  const heldOutFolds = (): HeldOutFold[] =>
+    folds.map(({ trainer, heldOut }) => {
+      prune(trainer.weights, space);
+      return {
+        model: modelOf(trainer, { ...outline, wordGroups }, calibration),
+        heldOut: heldOut.map((instance) => examples[instances.indexOf(instance)]!),
+      };
+    });
+  return { model: modelOf(final, { ...outline, wordGroups }, calibration), folds: quick ? undefined : heldOutFolds };
 }

@@ -1,8 +1,8 @@
 import { sum, toHundredths } from "../../../numeric/arrays.js";
 import type { FieldPrior } from "../../model.js";
-import { echoKey } from "../../weighted/echoes.js";
-import type { Course } from "./course.js";
-import type { Lesson, Run } from "./lesson.js";
+import { mentionKey } from "../../weighted/rescore.js";
+import type { TrainingContext } from "./context.js";
+import type { Instance, TokenSpan } from "./instance.js";
 
 export interface LearnedPrior extends FieldPrior {
   readonly lengths: number[];
@@ -18,21 +18,21 @@ function zeros(length: number): number[] {
   return new Array<number>(length).fill(0);
 }
 
-function keyOf({ field, first, after }: Run, words: Int32Array): number {
-  return echoKey(field, first, after, (token) => words[token]!);
+function keyOf({ field, first, after }: TokenSpan, words: Int32Array): number {
+  return mentionKey(field, first, after, (token) => words[token]!);
 }
 
 /** How often a tagged value's words are tagged again where the document repeats them, smoothed toward never. */
-function echoOf(lessons: readonly Lesson[], field: number): number {
+function consistencyOf(instances: readonly Instance[], field: number): number {
   let [repeats, tagged] = [0, 0];
-  for (const { values, words, isOpen } of lessons) {
+  for (const { values, words, isOpen } of instances) {
     if (isOpen?.[field]) continue;
-    const own = values.filter((run) => run.field === field);
-    const distinct = new Map(own.map((run) => [keyOf(run, words), run]));
+    const own = values.filter((span) => span.field === field);
+    const distinct = new Map(own.map((span) => [keyOf(span, words), span]));
     for (const { first, after } of distinct.values()) {
       for (let at = words.indexOf(words[first]!); at >= 0; at = words.indexOf(words[first]!, at + 1)) {
         if (at === first || !words.subarray(first, after).every((word, n) => words[at + n] === word)) continue;
-        if (own.some((run) => run.first === at && run.after === at + after - first)) tagged++;
+        if (own.some((span) => span.first === at && span.after === at + after - first)) tagged++;
         repeats++;
       }
     }
@@ -45,10 +45,10 @@ function echoOf(lessons: readonly Lesson[], field: number): number {
 const FEWEST_FOR_SOLE = 4;
 
 /** By Laplace's rule, if some documents mention a field's value again and none has another. */
-function soleOf(lessons: readonly Lesson[], field: number): number | undefined {
-  const documents = lessons
+function soleOf(instances: readonly Instance[], field: number): number | undefined {
+  const documents = instances
     .filter(({ isOpen }) => !isOpen?.[field])
-    .map(({ values, words }) => values.filter((run) => run.field === field).map((run) => keyOf(run, words)))
+    .map(({ values, words }) => values.filter((span) => span.field === field).map((span) => keyOf(span, words)))
     .filter((keys) => keys.length > 0);
   const isSole = documents.some((keys) => keys.length > 1) && documents.every((keys) => new Set(keys).size === 1);
   return isSole && documents.length >= FEWEST_FOR_SOLE
@@ -57,14 +57,18 @@ function soleOf(lessons: readonly Lesson[], field: number): number | undefined {
 }
 
 /** The priors before training. Also sets the bias so that each field starts out as rare as it is in the examples. */
-export function firstPriors({ layers, uses }: Course, lessons: readonly Lesson[], bias: Float32Array): LearnedPrior[] {
-  const tokenCount = sum(lessons.map((lesson) => lesson.tokenCount));
-  const runs = lessons.flatMap(({ values, alternatives = [] }) => [
+export function firstPriors(
+  { layers, uses }: TrainingContext,
+  instances: readonly Instance[],
+  bias: Float32Array,
+): LearnedPrior[] {
+  const tokenCount = sum(instances.map((instance) => instance.tokenCount));
+  const spans = instances.flatMap(({ values, alternatives = [] }) => [
     ...values,
     ...alternatives.map((group) => group[0]!),
   ]);
   return layers.map((layer, field) => {
-    const lengths = runs.filter((run) => run.field === field).map((run) => run.after - run.first);
+    const lengths = spans.filter((span) => span.field === field).map((span) => span.after - span.first);
     bias[field] = bias[2 * layers.length + field] = Math.log((lengths.length + 0.5) / (tokenCount + 1)) / 2;
     bias[layers.length + field] = -0.5;
     return {
@@ -73,8 +77,8 @@ export function firstPriors({ layers, uses }: Course, lessons: readonly Lesson[]
       longest: 3 * lengths.reduce((most, length) => Math.max(most, length), 0) + 8,
       after: zeros(layers.length + 1),
       rightAfter: zeros(layers.length + 1),
-      echo: uses("echoes") ? echoOf(lessons, field) : 0,
-      sole: uses("counts") ? soleOf(lessons, field) : undefined,
+      echo: uses("label consistency") ? consistencyOf(instances, field) : 0,
+      sole: uses("counts") ? soleOf(instances, field) : undefined,
       counts: zeros(3),
     };
   });
@@ -107,17 +111,17 @@ export class PriorSteps {
   }
 
   /** Counts the order of a document's tagged values. */
-  reading(values: readonly Run[]): void {
-    const previous: Run[] = [];
-    for (const run of values) {
-      const { layer } = this.#priors[run.field]!;
+  reading(values: readonly TokenSpan[]): void {
+    const previous: TokenSpan[] = [];
+    for (const span of values) {
+      const { layer } = this.#priors[span.field]!;
       this.order(
         previous[layer]?.field ?? this.#priors.length,
-        run.field,
-        (previous[layer]?.after ?? 0) === run.first,
+        span.field,
+        (previous[layer]?.after ?? 0) === span.first,
         1,
       );
-      previous[layer] = run;
+      previous[layer] = span;
     }
   }
 

@@ -1,8 +1,7 @@
 import type { Matches } from "./features.js";
 import { bestChances, type Fold, relevantShare } from "./folds.js";
-import { guess } from "./guesses.js";
-import { type Lesson, withStandIns } from "./lesson.js";
-import type { Trainer } from "./trainer.js";
+import { type Instance, oneReading, type TokenSpan, withAugmented } from "./instance.js";
+import { guess, type Trainer } from "./trainer.js";
 
 /** The untagged documents, sorted by whether they are like the examples. */
 export interface Sample {
@@ -43,10 +42,10 @@ export function sortSample(
 }
 
 /** The examples, repeated until there are about three of them for every ten guesses, and then the guesses. */
-export function mixed(examples: readonly Lesson[], guesses: readonly Lesson[]): Lesson[] {
-  const lessons = withStandIns(examples);
-  const repeats = Math.max(1, Math.round((0.3 * guesses.length) / lessons.length));
-  return [...Array.from({ length: repeats }, () => lessons).flat(), ...guesses];
+export function mixed(examples: readonly Instance[], guesses: readonly Instance[]): Instance[] {
+  const instances = withAugmented(examples);
+  const repeats = Math.max(1, Math.round((0.3 * guesses.length) / instances.length));
+  return [...Array.from({ length: repeats }, () => instances).flat(), ...guesses];
 }
 
 /**
@@ -55,16 +54,63 @@ export function mixed(examples: readonly Lesson[], guesses: readonly Lesson[]): 
  * teach each other, and words that no example has gain weights of their own. No value is forced on a document, since
  * it would then be learned for good.
  */
-export function selfTrain(trainer: Trainer, lessons: readonly Lesson[], { relevant, empty }: Sample): void {
+export function selfTrain(trainer: Trainer, instances: readonly Instance[], { relevant, empty }: Sample): void {
   trainer.allowNoValues();
-  const guesses = guess(trainer, relevant).map((runs, n): Lesson => {
-    const values = runs.map((run) => ({ ...run, probability: 1 / (1 + (1 / run.probability - 1) ** 2) }));
+  const guesses = guess(trainer, relevant).map((spans, n): Instance => {
+    const values = spans.map((span) => ({ ...span, probability: 1 / (1 + (1 / span.probability - 1) ** 2) }));
     return { ...relevant[n]!, isWhole: false, values: values.filter(({ probability }) => probability > 0.005) };
   });
-  const blanks = empty.map((matches): Lesson => ({ ...matches, isWhole: false, values: [] }));
-  trainer.train(mixed(lessons, [...guesses, ...blanks]), {
+  const blanks = empty.map((matches): Instance => ({ ...matches, isWhole: false, values: [] }));
+  trainer.train(mixed(instances, [...guesses, ...blanks]), {
     epochs: 2,
     rate: 0.03,
     keep: 0.15,
+  });
+}
+
+const ROUNDS = 2;
+/** A place stays a value if it is at least this likely, relative to its group's best. */
+const NEARLY_BEST = 0.5;
+
+function keyOf({ field, first, after }: TokenSpan): string {
+  return `${field} ${first} ${after}`;
+}
+
+/**
+ * Decides which of a value's places are meant, by expectation maximisation. All start out as likely. A model fitted
+ * to that favours the places whose contexts recur across documents, and those that do nearly as well as the best stay.
+ */
+export function settleAlternatives(
+  instances: readonly Instance[],
+  layers: readonly number[],
+  fit: (instances: readonly Instance[]) => Trainer,
+): readonly Instance[] {
+  let groups = instances.map(({ alternatives = [] }) =>
+    alternatives.map((group) =>
+      group.map((span): TokenSpan => ({ ...span, probability: 1 / Math.sqrt(group.length) })),
+    ),
+  );
+  if (groups.flat().length === 0) return instances;
+  for (let round = 0; round < ROUNDS; round++) {
+    const trainer = fit(
+      instances.map((instance, n) => ({
+        ...instance,
+        isWhole: false,
+        values: [...instance.values, ...groups[n]!.flat()],
+      })),
+    );
+    groups = guess(trainer, instances).map((spans, n) => {
+      const guessed = new Map(spans.map((span) => [keyOf(span), span.probability]));
+      return groups[n]!.map((group) => {
+        const chances = group.map((span) => guessed.get(keyOf(span)) ?? 1e-4);
+        const best = chances.reduce((a, b) => Math.max(a, b));
+        return group.map((span, k) => ({ ...span, probability: chances[k]! / best }));
+      });
+    });
+  }
+  return instances.map((instance, n) => {
+    const meant = groups[n]!.flat().filter(({ probability }) => probability >= NEARLY_BEST);
+    const values = oneReading([...instance.values, ...meant.map((span) => ({ ...span, probability: 1 }))], layers);
+    return { ...instance, alternatives: [], values };
   });
 }

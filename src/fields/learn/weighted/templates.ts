@@ -1,9 +1,9 @@
+import { TokenAttributes } from "../../../text/attributes.js";
 import { LIST_PREFIX } from "../../../text/classes/index.js";
 import type { ClassSources } from "../../../text/classes/token-class.js";
 import type { TaggedDocument } from "../../../text/document.js";
-import { TraitTable } from "../../../text/traits.js";
-import { valuesOf } from "../groundwork.js";
-import type { Recipe } from "./recipe.js";
+import { valuesOf } from "../training-set.js";
+import type { Ablations } from "./settings.js";
 
 /** A kind of pattern: which classes it tests, on which tokens. Offset 0 is the token after the position. */
 export type Template = readonly { readonly name: string; readonly offset: number }[];
@@ -54,13 +54,13 @@ function shareOfValues(
   sources: ClassSources,
   holds: (valueAt: (token: number, column: number) => string | undefined, first: number, after: number) => boolean,
 ): number {
-  const table = new TraitTable(classes, sources);
+  const table = new TokenAttributes(classes, sources);
   const valueAt = (token: number, column: number): string | undefined => {
-    const trait = table.cells[table.row(token) + column]!;
-    return trait === 0 ? undefined : table.tests[trait]!.value;
+    const attribute = table.cells[table.row(token) + column]!;
+    return attribute === 0 ? undefined : table.tests[attribute]!.value;
   };
   const verdicts = examples.slice(0, EXAMPLES_TO_CONSULT).flatMap((example) => {
-    const { tokens } = table.read(example.text);
+    const { tokens } = table.read(example);
     return valuesOf(example).map((span) => holds(valueAt, ...tokens.covering(span)));
   });
   return verdicts.filter(Boolean).length / verdicts.length;
@@ -70,7 +70,11 @@ function shareOfValues(
  * The templates for one task. Those that cost time, or that only add noise where they don't apply, are used only if
  * the examples' values bear them out.
  */
-export function chooseTemplates(examples: readonly TaggedDocument[], sources: ClassSources, uses: Recipe): Template[] {
+export function chooseTemplates(
+  examples: readonly TaggedDocument[],
+  sources: ClassSources,
+  uses: Ablations,
+): Template[] {
   const { knowledge, wordLists = [], wordGroups = [] } = sources;
   const shareWhere = (name: string, holds: (value: string | undefined) => boolean): number =>
     shareOfValues(examples, [name], sources, (valueAt, first) => holds(valueAt(first, 0)));

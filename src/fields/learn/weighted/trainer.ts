@@ -2,13 +2,13 @@ import { withRoom } from "../../../numeric/arrays.js";
 import { shuffled } from "../../../numeric/random.js";
 import type { Beam } from "../../model.js";
 import { Decoder } from "../../weighted/decoder.js";
-import { USUAL_BEAM, WIDE_BEAM } from "./beams.js";
-import type { Course } from "./course.js";
-import { Draw } from "./draw.js";
+import { Chooser, type Segments } from "../../weighted/segments.js";
+import type { TrainingContext } from "./context.js";
 import type { Matches } from "./features.js";
-import { inPieces, type Lesson, type Run, runsOverlap, sameRun } from "./lesson.js";
+import { type Instance, inPieces, sameTokenSpan, type TokenSpan, tokensOverlap } from "./instance.js";
 import { firstPriors, type LearnedPrior, PriorSteps } from "./priors.js";
-import { Weights } from "./weights.js";
+import { USUAL_BEAM, WIDE_BEAM } from "./settings.js";
+import { DropoutMask, Weights } from "./weights.js";
 
 export interface Schedule {
   readonly epochs: number;
@@ -21,7 +21,7 @@ export interface Schedule {
 export class Trainer {
   readonly weights: Weights;
   readonly priors: LearnedPrior[];
-  readonly course: Course;
+  readonly context: TrainingContext;
   /** The beam of its guesses and answers. */
   beam: Beam = USUAL_BEAM;
   readonly #priorSteps: PriorSteps;
@@ -29,39 +29,39 @@ export class Trainer {
   readonly #unordered: Decoder;
   /** For each field, how much an unknown stretch counts as no value. */
   readonly #doubts: readonly number[];
-  readonly #draw = new Draw();
+  readonly #mask = new DropoutMask();
   #gradient = new Float32Array(0);
 
-  constructor(course: Course, lessons: readonly Lesson[]) {
-    const { layers } = course;
-    this.course = course;
-    this.weights = new Weights(course);
-    this.priors = firstPriors(course, lessons, this.weights.bias);
+  constructor(context: TrainingContext, instances: readonly Instance[]) {
+    const { layers } = context;
+    this.context = context;
+    this.weights = new Weights(context);
+    this.priors = firstPriors(context, instances, this.weights.bias);
     this.#priorSteps = new PriorSteps(this.priors);
     this.#ordered = new Decoder(this.priors, WIDE_BEAM, (from, to, touching, probability) =>
       this.#priorSteps.order(from, to, touching, -probability),
     );
     this.#unordered = new Decoder(this.priors, WIDE_BEAM);
     // With no document that shows where a field is not, nothing else would stop it from taking every stretch.
-    this.#doubts = layers.map((_, field) => (lessons.every(({ isOpen }) => isOpen?.[field]) ? 0.1 : 0));
+    this.#doubts = layers.map((_, field) => (instances.every(({ isOpen }) => isOpen?.[field]) ? 0.1 : 0));
   }
 
   /** The rate holds for the first half of the steps, and then falls evenly to nothing. */
-  train(lessons: readonly Lesson[], { epochs, rate, keep }: Schedule): void {
-    const pieces = lessons.flatMap(inPieces);
+  train(instances: readonly Instance[], { epochs, rate, keep }: Schedule): void {
+    const pieces = instances.flatMap(inPieces);
     const steps = epochs * pieces.length;
-    const share = this.course.uses("dropout") ? keep : 1;
+    const share = this.context.uses("dropout") ? keep : 1;
     for (let epoch = 0, step = 0; epoch < epochs; epoch++) {
-      for (const lesson of shuffled(pieces, this.course.random)) {
-        this.#learn(lesson, rate * Math.min(1, (2 * (steps - step++)) / steps), share);
+      for (const instance of shuffled(pieces, this.context.random)) {
+        this.#learn(instance, rate * Math.min(1, (2 * (steps - step++)) / steps), share);
       }
     }
   }
 
   /** A document's scores, laid out position after position. They hold until the next call. */
   score(matches: Matches, keep = 1): Float32Array {
-    this.course.onWork(matches.tokenCount);
-    return this.weights.score(this.#draw.take(matches, keep, this.course.random));
+    this.context.onWork(matches.tokenCount);
+    return this.weights.score(this.#mask.take(matches, keep, this.context.random));
   }
 
   /** Stops the priors from doubting a document in which a field has no value. */
@@ -69,44 +69,44 @@ export class Trainer {
     for (const { counts } of this.priors) counts[0] = Math.max(counts[0]!, counts[1]!);
   }
 
-  /** For each score, what the lesson has less what the model expects. It holds until the next call. */
-  gradientFor(lesson: Lesson, keep = 1, withPriors = false): Float32Array {
-    const { tokenCount } = lesson;
+  /** For each score, what the instance has less what the model expects. It holds until the next call. */
+  gradientFor(instance: Instance, keep = 1, withPriors = false): Float32Array {
+    const { tokenCount } = instance;
     const { width } = this.weights;
-    const scores = this.score(lesson, keep);
+    const scores = this.score(instance, keep);
     this.#gradient = withRoom(this.#gradient, (tokenCount + 1) * width).fill(0, 0, (tokenCount + 1) * width);
     const decoder = withPriors ? this.#ordered : this.#unordered;
     const { count, fields, firsts, afters, probabilities } = decoder.decode(scores, tokenCount, width);
     for (let n = 0; n < count; n++) {
       const [field, first, after, probability] = [fields[n]!, firsts[n]!, afters[n]!, probabilities[n]!];
-      const belief = lesson.isOpen?.[field] ? this.#beliefAgainst(lesson, { field, first, after, probability }) : 1;
+      const belief = instance.isOpen?.[field] ? this.#beliefAgainst(instance, { field, first, after, probability }) : 1;
       this.#add(field, first, after, -probability * belief, withPriors);
     }
-    for (const { field, first, after, probability } of lesson.values)
+    for (const { field, first, after, probability } of instance.values)
       this.#add(field, first, after, probability, withPriors);
     return this.#gradient;
   }
 
-  #learn(lesson: Lesson, rate: number, keep: number): void {
-    this.weights.update(this.#draw, this.gradientFor(lesson, keep, lesson.isWhole), rate);
-    if (!lesson.isWhole) return;
-    this.#priorSteps.reading(lesson.values);
+  #learn(instance: Instance, rate: number, keep: number): void {
+    this.weights.update(this.#mask, this.gradientFor(instance, keep, instance.isWhole), rate);
+    if (!instance.isWhole) return;
+    this.#priorSteps.reading(instance.values);
     this.#priorSteps.apply(rate);
     this.#ordered.readOrder();
     this.#unordered.readOrder();
   }
 
   /**
-   * How far a partly tagged document speaks against a run. It does fully if the run is rejected or collides with a tag,
-   * and not at all if the run follows the same words as a tag does.
+   * How far a partly tagged document speaks against a span. It does fully if the span is rejected or collides with a tag,
+   * and not at all if the span follows the same words as a tag does.
    */
-  #beliefAgainst({ values, words, rejected = [] }: Lesson, run: Run): number {
-    const { layer } = this.priors[run.field]!;
-    if (values.some((value) => runsOverlap(value, run) && this.priors[value.field]!.layer === layer)) return 1;
-    if (rejected.some((other) => sameRun(other, run))) return 1;
-    const isAlike = ({ field, first }: Run): boolean =>
-      field === run.field && [1, 2].every((back) => words[first - back] === words[run.first - back]);
-    return values.some(isAlike) ? 0 : this.#doubts[run.field]!;
+  #beliefAgainst({ values, words, rejected = [] }: Instance, span: TokenSpan): number {
+    const { layer } = this.priors[span.field]!;
+    if (values.some((value) => tokensOverlap(value, span) && this.priors[value.field]!.layer === layer)) return 1;
+    if (rejected.some((other) => sameTokenSpan(other, span))) return 1;
+    const isAlike = ({ field, first }: TokenSpan): boolean =>
+      field === span.field && [1, 2].every((back) => words[first - back] === words[span.first - back]);
+    return values.some(isAlike) ? 0 : this.#doubts[span.field]!;
   }
 
   #add(field: number, first: number, after: number, amount: number, withPriors: boolean): void {
@@ -124,4 +124,37 @@ export class Trainer {
     gradient[after * width + shared + 2]! += amount;
     if (withPriors) this.#priorSteps.length(field, after - first, amount);
   }
+}
+
+/** The best cut for F1 is about half the F1 that is reached. This one served best on every kind of corpus. */
+export const THRESHOLD = 0.3;
+
+function spanAt({ fields, firsts, afters, probabilities }: Segments, n: number): TokenSpan {
+  return { field: fields[n]!, first: firsts[n]!, after: afters[n]!, probability: Math.min(1, probabilities[n]!) };
+}
+
+function decodeEach(
+  trainer: Trainer,
+  documents: readonly Matches[],
+  spansOf: (segments: Segments) => TokenSpan[],
+): TokenSpan[][] {
+  const decoder = new Decoder(trainer.priors, trainer.beam);
+  return documents.map((matches) => {
+    const segments = decoder.decode(trainer.score(matches), matches.tokenCount, trainer.weights.width);
+    return spansOf(decoder.rescore(segments, (token) => matches.words[token]!));
+  });
+}
+
+/** Every value that a model under training finds possible in each document. */
+export function guess(trainer: Trainer, documents: readonly Matches[]): TokenSpan[][] {
+  return decodeEach(trainer, documents, (segments) =>
+    Array.from({ length: segments.count }, (_, n) => spanAt(segments, n)),
+  );
+}
+
+/** The values that it would give, in reading order. */
+export function answers(trainer: Trainer, documents: readonly Matches[]): TokenSpan[][] {
+  const { layers } = trainer.context;
+  const chooser = new Chooser(THRESHOLD, (a, b) => layers[a] !== layers[b]);
+  return decodeEach(trainer, documents, (segments) => chooser.choose(segments).map((n) => spanAt(segments, n)));
 }

@@ -1,3 +1,18 @@
+import type { Random } from "../../../numeric/random.js";
+import type { FeatureSpace } from "./features.js";
+import type { Ablations } from "./settings.js";
+
+/** What all the models fitted in one run of learning share. */
+export interface TrainingContext {
+  readonly space: FeatureSpace;
+  /** For each field, its layer. */
+  readonly layers: readonly number[];
+  readonly uses: Ablations;
+  readonly random: Random;
+  /** Told of every document that is scored. */
+  readonly onWork: (tokens: number) => void;
+}
+
 /** Turns the work of a run's stages into one rising number. A stage nears its end as it goes, and never passes it. */
 export class Progress {
   readonly #report: ((done: number, total: number) => void) | undefined;

@@ -2,7 +2,7 @@ import { isComplete, type Span, type TaggedDocument } from "../../../text/docume
 import type { FeatureSpace, Matches } from "./features.js";
 
 /** A value as a run of tokens. */
-export interface Run {
+export interface TokenSpan {
   readonly field: number;
   readonly first: number;
   readonly after: number;
@@ -11,29 +11,29 @@ export interface Run {
 }
 
 /** One document as the trainer sees it. */
-export interface Lesson extends Matches {
-  readonly values: readonly Run[];
+export interface Instance extends Matches {
+  readonly values: readonly TokenSpan[];
   /** Whether `values` is one whole reading, in reading order, which can teach the order of fields. */
   readonly isWhole: boolean;
   /** For each field, whether it may have values besides `values`. Absent if none may. */
   readonly isOpen?: readonly boolean[];
-  readonly rejected?: readonly Run[];
+  readonly rejected?: readonly TokenSpan[];
   /** Copies with made-up values, to learn from beside it. */
-  readonly standIns?: readonly Lesson[];
-  /** At least one run of each group is a value. */
-  readonly alternatives?: readonly (readonly Run[])[];
+  readonly augmented?: readonly Instance[];
+  /** At least one span of each group is a value. */
+  readonly alternatives?: readonly (readonly TokenSpan[])[];
 }
 
-export function runsOverlap(a: Run, b: Run): boolean {
+export function tokensOverlap(a: TokenSpan, b: TokenSpan): boolean {
   return a.first < b.after && b.first < a.after;
 }
 
-export function sameRun(a: Run, b: Run): boolean {
+export function sameTokenSpan(a: TokenSpan, b: TokenSpan): boolean {
   return a.field === b.field && a.first === b.first && a.after === b.after;
 }
 
-export function withStandIns(lessons: readonly Lesson[]): Lesson[] {
-  return lessons.flatMap((lesson) => [lesson, ...(lesson.standIns ?? [])]);
+export function withAugmented(instances: readonly Instance[]): Instance[] {
+  return instances.flatMap((instance) => [instance, ...(instance.augmented ?? [])]);
 }
 
 /** The first documents that together reach a number of tokens. */
@@ -48,22 +48,22 @@ export function firstDocuments<M extends Matches>(documents: readonly M[], token
 /** A step of training on many more tokens than this would be too long a stride. */
 const PIECE_TOKENS = 1500;
 
-/** A long lesson cut, between its values, into several. */
-export function inPieces(lesson: Lesson): Lesson[] {
-  const { tokenCount, features, words, values, rejected = [] } = lesson;
-  if (tokenCount < 2 * PIECE_TOKENS) return [lesson];
+/** A long instance cut, between its values, into several. */
+export function inPieces(instance: Instance): Instance[] {
+  const { tokenCount, features, words, values, rejected = [] } = instance;
+  if (tokenCount < 2 * PIECE_TOKENS) return [instance];
   const perPosition = features.length / (tokenCount + 1);
   const isInside = new Uint8Array(tokenCount + 1);
   for (const { first, after } of [...values, ...rejected]) isInside.fill(1, first + 1, after);
-  const pieces: Lesson[] = [];
+  const pieces: Instance[] = [];
   for (let from = 0, to = 0; from < tokenCount; from = to) {
     to = isInside.indexOf(0, Math.min(tokenCount, from + PIECE_TOKENS));
-    const within = (runs: readonly Run[]): Run[] =>
-      runs
+    const within = (spans: readonly TokenSpan[]): TokenSpan[] =>
+      spans
         .filter(({ first }) => first >= from && first < to)
-        .map((run) => ({ ...run, first: run.first - from, after: run.after - from }));
+        .map((span) => ({ ...span, first: span.first - from, after: span.after - from }));
     pieces.push({
-      ...lesson,
+      ...instance,
       tokenCount: to - from,
       features: features.subarray(from * perPosition, (to + 1) * perPosition),
       words: words.subarray(from, to),
@@ -74,10 +74,10 @@ export function inPieces(lesson: Lesson): Lesson[] {
   return pieces;
 }
 
-/** The runs in reading order. Of two that collide in a layer, as when a field is nested in itself, the outer stays. */
-export function oneReading(runs: readonly Run[], layers: readonly number[]): Run[] {
+/** The spans in reading order. Of two that collide in a layer, as when a field is nested in itself, the outer stays. */
+export function oneReading(spans: readonly TokenSpan[], layers: readonly number[]): TokenSpan[] {
   const reach = layers.map(() => 0);
-  return runs
+  return spans
     .toSorted((a, b) => a.first - b.first || b.after - a.after)
     .filter(({ field, first, after }) => {
       if (first < reach[layers[field]!]!) return false;
@@ -87,14 +87,14 @@ export function oneReading(runs: readonly Run[], layers: readonly number[]): Run
 }
 
 /** A tag that cuts through a token, where the model does not, is learned as the whole token. */
-export function lessonOf(
+export function instanceOf(
   example: TaggedDocument,
   fields: readonly string[],
   layers: readonly number[],
   space: FeatureSpace,
-): Lesson {
-  const matches = space.read(example.text);
-  const runsOf = (spans: readonly Span[] = []): Run[] =>
+): Instance {
+  const matches = space.read(example);
+  const spansOf = (spans: readonly Span[] = []): TokenSpan[] =>
     spans.flatMap((span) => {
       const [first, after] = space.table.tokens.covering(span);
       const field = fields.indexOf(span.label);
@@ -103,9 +103,9 @@ export function lessonOf(
   const isOpen = fields.map((field) => !isComplete(example, field));
   return {
     ...matches,
-    values: oneReading(runsOf(example.spans), layers),
+    values: oneReading(spansOf(example.spans), layers),
     isWhole: !isOpen.includes(true),
-    ...(isOpen.includes(true) && { isOpen, rejected: runsOf(example.rejected) }),
-    alternatives: (example.alternatives ?? []).map(runsOf).filter((group) => group.length > 0),
+    ...(isOpen.includes(true) && { isOpen, rejected: spansOf(example.rejected) }),
+    alternatives: (example.alternatives ?? []).map(spansOf).filter((group) => group.length > 0),
   };
 }

@@ -1,12 +1,11 @@
 import { DIGITS } from "../../text/classes/spelling.js";
-import { type Cut, cutPlaces } from "../../text/cuts.js";
 import type { Span, TaggedDocument } from "../../text/document.js";
-import { Tokens } from "../../text/tokens.js";
+import { splitPlaces, type TokenSplit, Tokens } from "../../text/tokens.js";
 import { counted, quote } from "../../text/wording.js";
 import type { ModelBase } from "../model.js";
 
 /** An edge of a tag that lies within a token. */
-interface Incision {
+interface SplitPoint {
   readonly example: TaggedDocument;
   readonly span: Span;
   readonly side: "start" | "end";
@@ -20,13 +19,13 @@ const CONVINCING = { count: 3, share: 0.2 };
 const MOST_FOR_EDGE = 8;
 
 /** The tags' edges that lie within tokens, even with these cuts. */
-function incisionsIn(examples: readonly TaggedDocument[], cuts?: readonly Cut[]): Incision[] {
+function splitPointsIn(examples: readonly TaggedDocument[], cuts?: readonly TokenSplit[]): SplitPoint[] {
   const tokens = new Tokens(cuts);
   return examples.flatMap((example) => {
     const { starts, ends } = tokens.read(example.text);
     return example.spans.flatMap((span) => {
       const [first, after] = tokens.covering(span);
-      return (["start", "end"] as const).flatMap((side): Incision[] => {
+      return (["start", "end"] as const).flatMap((side): SplitPoint[] => {
         const token = side === "start" ? first : after - 1;
         const isWithin = first < after && starts[token]! < span[side] && span[side] < ends[token]!;
         return isWithin ? [{ example, span, side, run: tokens.word(token), at: span[side] - starts[token]! }] : [];
@@ -35,53 +34,53 @@ function incisionsIn(examples: readonly TaggedDocument[], cuts?: readonly Cut[])
   });
 }
 
-/** The cuts that would make an incision, from the likeliest to be meant. */
-function cutsFor({ example, span, side, run, at }: Incision): Cut[] {
+/** The cuts that would make a split point, from the likeliest to be meant. */
+function splitsFor({ example, span, side, run, at }: SplitPoint): TokenSplit[] {
   const kind = DIGITS.test(run) ? "digits" : "letters";
-  const prefix: Cut = { kind: "prefix", text: run.slice(0, at) };
-  const suffix: Cut = { kind: "suffix", text: run.slice(at) };
+  const prefix: TokenSplit = { kind: "prefix", text: run.slice(0, at) };
+  const suffix: TokenSplit = { kind: "suffix", text: run.slice(at) };
   const [outside, inside] = side === "start" ? [prefix, suffix] : [suffix, prefix];
-  const byPlace: Cut[] = [
+  const byPlace: TokenSplit[] = [
     { kind, at, length: run.length },
     { kind, at },
     { kind, at: at - run.length },
   ];
   const meetsTag = example.spans.some((other) => other[side === "start" ? "end" : "start"] === span[side]);
   const isAffix = kind === "letters" && !meetsTag;
-  const cuts: Cut[] = [{ kind: "case" }, ...(isAffix ? [outside, ...byPlace] : [...byPlace, outside]), inside];
-  return cuts.filter((cut) => cutPlaces([cut], run).includes(at));
+  const cuts: TokenSplit[] = [{ kind: "case" }, ...(isAffix ? [outside, ...byPlace] : [...byPlace, outside]), inside];
+  return cuts.filter((cut) => splitPlaces([cut], run).includes(at));
 }
 
-/** Again and again, takes the cut that makes most of the incisions that are left, while that is convincing. */
-function cutsMaking(incisions: readonly Incision[], tagCount: number): Cut[] {
-  const cuts: Cut[] = [];
-  for (let left = incisions; left.length > 0 && cuts.length < MOST_FOR_EDGE; ) {
-    const makes = new Map<string, Incision[]>();
-    for (const incision of left) {
-      for (const key of cutsFor(incision).map((cut) => JSON.stringify(cut))) {
+/** Again and again, takes the cut that makes most of the points that are left, while that is convincing. */
+function splitsMaking(points: readonly SplitPoint[], tagCount: number): TokenSplit[] {
+  const cuts: TokenSplit[] = [];
+  for (let left = points; left.length > 0 && cuts.length < MOST_FOR_EDGE; ) {
+    const makes = new Map<string, SplitPoint[]>();
+    for (const point of left) {
+      for (const key of splitsFor(point).map((cut) => JSON.stringify(cut))) {
         if (!makes.has(key)) makes.set(key, []);
-        makes.get(key)!.push(incision);
+        makes.get(key)!.push(point);
       }
     }
     const [key, made = []] = [...makes].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
     const different = new Set(made.map(({ run }) => run)).size;
     const isCommon = different >= CONVINCING.count && made.length >= CONVINCING.share * tagCount;
-    if (key === undefined || !(isCommon || 2 * incisions.length > tagCount)) break;
+    if (key === undefined || !(isCommon || 2 * points.length > tagCount)) break;
     cuts.push(JSON.parse(key));
     const done = new Set(made);
-    left = left.filter((incision) => !done.has(incision));
+    left = left.filter((point) => !done.has(point));
   }
   return cuts;
 }
 
 /** The cuts with which the tags are runs of whole tokens, but for those that look like slips. */
-export function learnCuts(examples: readonly TaggedDocument[], fields: readonly string[]): Cut[] {
-  const incisions = incisionsIn(examples);
-  const labels = incisions.length > 0 ? examples.flatMap(({ spans }) => spans.map(({ label }) => label)) : [];
+export function learnTokenSplits(examples: readonly TaggedDocument[], fields: readonly string[]): TokenSplit[] {
+  const points = splitPointsIn(examples);
+  const labels = points.length > 0 ? examples.flatMap(({ spans }) => spans.map(({ label }) => label)) : [];
   const cuts = fields.flatMap((field) =>
     ["start", "end"].flatMap((side) =>
-      cutsMaking(
-        incisions.filter((incision) => incision.span.label === field && incision.side === side),
+      splitsMaking(
+        points.filter((point) => point.span.label === field && point.side === side),
         labels.filter((label) => label === field).length,
       ),
     ),
@@ -91,7 +90,7 @@ export function learnCuts(examples: readonly TaggedDocument[], fields: readonly 
 
 /** A warning of the tags that a model took for slips, if there are any. */
 export function slipWarning({ examples, cuts }: Pick<ModelBase, "examples" | "cuts">): string | undefined {
-  const slips = incisionsIn(examples, cuts);
+  const slips = splitPointsIn(examples, cuts);
   if (slips.length === 0) return undefined;
   const { example, span, side, run } = slips[0]!;
   const others = new Set(slips.map((slip) => slip.span)).size - 1;

@@ -2,6 +2,41 @@ import { withRoom } from "../../numeric/arrays.js";
 import type { FieldPrior } from "../model.js";
 import type { Segments } from "./segments.js";
 
+/** Less likely segments than this lend nothing to others. */
+const LEAST_TO_LEND = 0.1;
+
+/** A hash of a field and a run of words. */
+export function mentionKey(field: number, first: number, after: number, wordAt: (token: number) => number): number {
+  let key = field + 1;
+  for (let token = first; token < after; token++) key = Math.imul(key ^ (key >>> 15), 0x2c1b3c6d) + wordAt(token);
+  return key & 0x3fffffff;
+}
+
+/**
+ * Words that are a value in one place of a document tend to be so in the others, where the context may say nothing.
+ * Moves each segment's probability the share `echo` of the way up to the greatest among those with its field and words.
+ */
+export function enforceConsistency(
+  segments: Segments,
+  priors: readonly FieldPrior[],
+  wordAt: (token: number) => number,
+): void {
+  const { count, fields, firsts, afters, probabilities } = segments;
+  let best: Map<number, number> | undefined;
+  for (let n = 0; n < count; n++) {
+    if (probabilities[n]! < LEAST_TO_LEND || priors[fields[n]!]!.echo === 0) continue;
+    const key = mentionKey(fields[n]!, firsts[n]!, afters[n]!, wordAt);
+    best ??= new Map();
+    best.set(key, Math.max(best.get(key) ?? 0, probabilities[n]!));
+  }
+  if (!best) return;
+  for (let n = 0; n < count; n++) {
+    const { echo } = priors[fields[n]!]!;
+    const lent = echo > 0 ? (best.get(mentionKey(fields[n]!, firsts[n]!, afters[n]!, wordAt)) ?? 0) : 0;
+    if (lent > probabilities[n]!) probabilities[n]! += echo * (lent - probabilities[n]!);
+  }
+}
+
 /** No group is taken as certain, which keeps its odds finite. */
 const MOST = 1 - 1e-4;
 
@@ -87,5 +122,37 @@ export class CountWeigher {
       const alone = none[field]! / (1 - Math.min(MOST, sums[groupOf[n]!]!));
       probabilities[n]! *= (weights[3 * field + 1]! * alone + weights[3 * field + 2]! * (1 - alone)) / totals[field]!;
     }
+  }
+}
+
+/** Less likely segments than this could not be chosen anyway. */
+const LEAST_TO_WEIGH = 0.1;
+
+/**
+ * A field such as a total may be mentioned many times in a document, but always with the same words. The likeliest
+ * mention, with probability b, then speaks against any with other words. If the two exclude each other as far as
+ * s = `sole`, the other's probability p becomes p (1 − s b) / (1 − s b p).
+ */
+export function favourOneValue(
+  segments: Segments,
+  priors: readonly FieldPrior[],
+  wordAt: (token: number) => number,
+): void {
+  const { count, fields, firsts, afters, probabilities } = segments;
+  const isWeighed = (n: number): boolean =>
+    probabilities[n]! >= LEAST_TO_WEIGH && priors[fields[n]!]!.sole !== undefined;
+  const keyOf = (n: number): number => mentionKey(fields[n]!, firsts[n]!, afters[n]!, wordAt);
+  let best: Map<number, number> | undefined;
+  for (let n = 0; n < count; n++) {
+    if (!isWeighed(n)) continue;
+    best ??= new Map();
+    if (probabilities[n]! >= probabilities[best.get(fields[n]!) ?? n]!) best.set(fields[n]!, n);
+  }
+  for (let n = 0; best && n < count; n++) {
+    if (!isWeighed(n)) continue;
+    const rival = best.get(fields[n]!)!;
+    if (segments.overlap(n, rival) || keyOf(n) === keyOf(rival)) continue;
+    const against = priors[fields[n]!]!.sole! * Math.min(1, probabilities[rival]!);
+    probabilities[n]! *= (1 - against) / (1 - against * Math.min(1, probabilities[n]!));
   }
 }

@@ -1,11 +1,11 @@
 import { sum } from "../../../numeric/arrays.js";
 import { Decoder } from "../../weighted/decoder.js";
 import type { Matches } from "./features.js";
-import { firstDocuments, type Lesson } from "./lesson.js";
+import { firstDocuments, type Instance } from "./instance.js";
 import type { Trainer } from "./trainer.js";
 
 /** For each field: what to add to its bias, and its scores for no, one or more values in a document. */
-export type Rates = readonly { readonly shift: number; readonly counts: readonly number[] }[];
+export type Corrections = readonly { readonly shift: number; readonly counts: readonly number[] }[];
 
 /** The log of how many values a field should have in the sample, and the variance of that estimate. */
 interface Target {
@@ -24,20 +24,20 @@ const COUNT_STEPS = 2;
 const SAMPLE_TOKENS = 20_000;
 const MOST_SCORES = 1_500_000;
 
-function countIn({ values }: Lesson, field: number): number {
-  return values.filter((run) => run.field === field).length;
+function countIn({ values }: Instance, field: number): number {
+  return values.filter((span) => span.field === field).length;
 }
 
 /** A count may be the same in every document, or grow with its length. The examples say which fits best. */
-function targetOf(field: number, lessons: readonly Lesson[], sample: readonly Matches[]): Target | undefined {
-  const counts = lessons.map((lesson) => countIn(lesson, field));
+function targetOf(field: number, instances: readonly Instance[], sample: readonly Matches[]): Target | undefined {
+  const counts = instances.map((instance) => countIn(instance, field));
   const total = sum(counts);
   if (total === 0 || sample.length === 0) return undefined;
   return [0, 0.5, 1]
     .map((power): Target => {
       const exposure = ({ tokenCount }: Matches): number => (tokenCount + 1) ** power;
-      const rate = total / sum(lessons.map(exposure));
-      const spread = sum(lessons.map((lesson, n) => (counts[n]! - rate * exposure(lesson)) ** 2));
+      const rate = total / sum(instances.map(exposure));
+      const spread = sum(instances.map((instance, n) => (counts[n]! - rate * exposure(instance)) ** 2));
       return {
         log: Math.log(rate * sum(sample.map(exposure))),
         variance: (spread + 1) / total ** 2 + 1 / sample.length,
@@ -47,7 +47,7 @@ function targetOf(field: number, lessons: readonly Lesson[], sample: readonly Ma
 }
 
 /** Decodes one sample again and again, as the rates change. */
-class Survey {
+class ExpectedCounts {
   readonly #trainer: Trainer;
   readonly #sample: readonly Matches[];
   readonly #scores: readonly Float32Array[];
@@ -68,13 +68,13 @@ class Survey {
 
   /** Each field's expected number of values, the variance of that, and its expected numbers of documents with none, one and more. */
   take(): { values: Float64Array; doubts: Float64Array; documents: Float64Array } {
-    const { priors, weights, course, beam } = this.#trainer;
+    const { priors, weights, context, beam } = this.#trainer;
     const decoder = new Decoder(priors, beam);
     const values = new Float64Array(priors.length);
     const doubts = new Float64Array(priors.length);
     const documents = new Float64Array(3 * priors.length);
     this.#sample.forEach(({ tokenCount, words }, n) => {
-      const segments = decoder.review(
+      const segments = decoder.rescore(
         decoder.decode(this.#scores[n]!, tokenCount, weights.width),
         (token) => words[token]!,
       );
@@ -84,17 +84,17 @@ class Survey {
         doubts[segments.fields[k]!]! += probability * (1 - probability);
       }
       for (let k = 0; k < documents.length; k++) documents[k]! += decoder.counts.chances[k]!;
-      course.onWork(tokenCount);
+      context.onWork(tokenCount);
     });
     return { values, doubts, documents };
   }
 }
 
 /** Newton's method on gap² / variance + (shift − usual)² / its variance, where gap is the log of wanted over expected values. */
-function fitShifts(survey: Survey, targets: readonly (Target | undefined)[]): number[] {
+function fitShifts(expected: ExpectedCounts, targets: readonly (Target | undefined)[]): number[] {
   const shifts = targets.map(() => 0);
   for (let step = 0; step < SHIFT_STEPS; step++) {
-    const { values, doubts } = survey.take();
+    const { values, doubts } = expected.take();
     targets.forEach((target, field) => {
       if (!target) return;
       const pull = (target.variance + CHOICE_VARIANCE) / SHIFT_VARIANCE;
@@ -106,7 +106,7 @@ function fitShifts(survey: Survey, targets: readonly (Target | undefined)[]): nu
         Math.min(2, (response * gap - pull * (shifts[field]! - USUAL_SHIFT)) / (response ** 2 + pull)),
       );
       shifts[field]! += move;
-      survey.shift(field, move);
+      expected.shift(field, move);
     });
   }
   return shifts;
@@ -117,20 +117,20 @@ function fitShifts(survey: Survey, targets: readonly (Target | undefined)[]): nu
  * more when the sample is so small that it may well be unlike the examples.
  */
 function fitCounts(
-  survey: Survey,
+  expected: ExpectedCounts,
   { priors }: Trainer,
-  complete: readonly (readonly Lesson[])[],
+  complete: readonly (readonly Instance[])[],
   sampleSize: number,
 ): void {
   const smoothing = 1 + 20 / sampleSize;
   let wanted: number[][] | undefined;
   for (let step = 0; step < COUNT_STEPS; step++) {
-    const { documents } = survey.take();
+    const { documents } = expected.take();
     const shareOf = (field: number, k: number): number => documents[3 * field + k]! / sampleSize;
-    wanted ??= complete.map((lessons, field) =>
+    wanted ??= complete.map((instances, field) =>
       [0, 1, 2].map((k) => {
-        const seen = lessons.filter((lesson) => Math.min(2, countIn(lesson, field)) === k).length;
-        return (seen + smoothing * shareOf(field, k)) / (lessons.length + smoothing);
+        const seen = instances.filter((instance) => Math.min(2, countIn(instance, field)) === k).length;
+        return (seen + smoothing * shareOf(field, k)) / (instances.length + smoothing);
       }),
     );
     const slack = 0.01 + 1 / (sampleSize + 1) ** 2;
@@ -145,22 +145,26 @@ function fitCounts(
  * bias toward expecting as many values in the untagged documents as the examples suggest, and then weighs documents
  * with no, one or more values to be as common as they are in the examples (after Mann and McCallum 2008).
  */
-export function matchRates(trainer: Trainer, lessons: readonly Lesson[], untagged: readonly Matches[]): Rates {
-  const { priors, course, weights } = trainer;
+export function matchExpectations(
+  trainer: Trainer,
+  instances: readonly Instance[],
+  untagged: readonly Matches[],
+): Corrections {
+  const { priors, context, weights } = trainer;
   const sample = firstDocuments(untagged, Math.min(SAMPLE_TOKENS, MOST_SCORES / weights.width));
-  const complete = priors.map((_, field) => lessons.filter(({ isOpen }) => !isOpen?.[field]));
-  const survey = new Survey(trainer, sample);
+  const complete = priors.map((_, field) => instances.filter(({ isOpen }) => !isOpen?.[field]));
+  const expected = new ExpectedCounts(trainer, sample);
   for (const { counts } of priors) counts.fill(0);
   const shifts = fitShifts(
-    survey,
-    complete.map((own, field) => (course.uses("rates") ? targetOf(field, own, sample) : undefined)),
+    expected,
+    complete.map((own, field) => (context.uses("expectation matching") ? targetOf(field, own, sample) : undefined)),
   );
-  if (course.uses("counts") && sample.length > 0) fitCounts(survey, trainer, complete, sample.length);
+  if (context.uses("counts") && sample.length > 0) fitCounts(expected, trainer, complete, sample.length);
   return priors.map(({ counts }, field) => ({ shift: shifts[field]!, counts: [...counts] }));
 }
 
 /** Gives a model the rates that were found for one like it. */
-export function applyRates({ weights, priors }: Trainer, rates: Rates): void {
+export function applyCorrections({ weights, priors }: Trainer, rates: Corrections): void {
   rates.forEach(({ shift, counts }, field) => {
     weights.bias[field]! += shift;
     priors[field]!.counts.splice(0, counts.length, ...counts);

@@ -2,7 +2,7 @@ import type { Random } from "../../../numeric/random.js";
 import { isComplete, overlap, type Span, type Stretch, type TaggedDocument } from "../../../text/document.js";
 import { tokenise } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
-import { valuesOf } from "../groundwork.js";
+import { valuesOf } from "../training-set.js";
 
 const LETTERS = "aeioubdgklmnprstv";
 /** This share of a copy's values stay as they are, since their look does say something. */
@@ -15,17 +15,17 @@ function pick<T>(items: ArrayLike<T>, random: Random): T {
 
 /** Other digits and other cased words with the same capitals and marks, whose lengths differ by at most `leeway`. */
 function disguised(value: string, random: Random, leeway = 1): string {
-  return value.replace(/\d+|\p{LC}+/gu, (run) => {
-    const length = Math.max(1, run.length + Math.floor((2 * leeway + 1) * random()) - leeway);
-    if (/\d/.test(run)) return Array.from({ length }, () => pick("0123456789", random)).join("");
+  return value.replace(/\d+|\p{LC}+/gu, (span) => {
+    const length = Math.max(1, span.length + Math.floor((2 * leeway + 1) * random()) - leeway);
+    if (/\d/.test(span)) return Array.from({ length }, () => pick("0123456789", random)).join("");
     const word = Array.from({ length }, () => pick(LETTERS, random)).join("");
-    if (run === run.toUpperCase()) return word.toUpperCase();
-    return run[0] === run[0]!.toUpperCase() ? word[0]!.toUpperCase() + word.slice(1) : word;
+    if (span === span.toUpperCase()) return word.toUpperCase();
+    return span[0] === span[0]!.toUpperCase() ? word[0]!.toUpperCase() + word.slice(1) : word;
   });
 }
 
 /** A made-up value: one of its field's, disguised, and often cut short or lengthened by another. */
-function standInFor(known: readonly string[], random: Random): string {
+function madeUpValue(known: readonly string[], random: Random): string {
   const value = disguised(pick(known, random), random);
   const choice = random();
   if (choice < 0.4) return value;
@@ -60,12 +60,12 @@ function copyOf(
       moved.push({ ...span, start: span.start + shift, end: span.end + shift });
       continue;
     }
-    made += text.slice(copied, span.start) + standInFor(known.get(span.label)!, random);
+    made += text.slice(copied, span.start) + madeUpValue(known.get(span.label)!, random);
     copied = span.end;
     moved.push({ ...span, start: span.start + shift, end: made.length });
   }
-  const { rejected: _, alternatives: __, ...rest } = example;
-  return { ...rest, text: made + text.slice(copied), spans: moved };
+  const { id, partial = false, completeFields = [] } = example;
+  return { id, text: made + text.slice(copied), spans: moved, partial, completeFields };
 }
 
 /** The token beside a value, unless that is part of another. */
@@ -125,7 +125,7 @@ function captionedFields(examples: readonly TaggedDocument[]): Set<string> {
 }
 
 /** A copy in which one value has a made-up caption, and so is no value. Otherwise any line with a colon would do. */
-function foilOf(copy: TaggedDocument, captioned: ReadonlySet<string>, random: Random): TaggedDocument[] {
+function negativeExample(copy: TaggedDocument, captioned: ReadonlySet<string>, random: Random): TaggedDocument[] {
   const { text, spans } = copy;
   const choices = spans.filter(({ label }) => captioned.has(label) && isComplete(copy, label));
   const value = choices.length > 0 ? pick(choices, random) : undefined;
@@ -136,8 +136,8 @@ function foilOf(copy: TaggedDocument, captioned: ReadonlySet<string>, random: Ra
   return [{ ...copy, text: changed, spans: spans.filter((span) => span !== value) }];
 }
 
-/** Every so many copies, one also gets a foil. */
-const FOIL_EVERY = 4;
+/** Every so many copies, one also gets a negative example. */
+const NEGATIVE_EVERY = 4;
 /** A lone example gets this many copies, and each of n examples this many over n². */
 const COPIES = 24;
 /** Longer examples show enough values of their own, and copies of them would be slow to learn from. */
@@ -148,7 +148,7 @@ const LONGEST = 10_000;
  * tell whether `Total: 12.50` shows where totals stand or what they look like. People mean the first, and the copies
  * say so. They grow fewer as real examples take over.
  */
-export function standInsFor(examples: readonly TaggedDocument[], random: Random): TaggedDocument[][] {
+export function augment(examples: readonly TaggedDocument[], random: Random): TaggedDocument[][] {
   const tagged = examples.filter(
     ({ spans, alternatives, text }) => spans.length > 0 && !alternatives && text.length <= LONGEST,
   );
@@ -159,6 +159,9 @@ export function standInsFor(examples: readonly TaggedDocument[], random: Random)
   return examples.map((example) => {
     const isFit = tagged.includes(example) && example.spans.some(({ label }) => known.has(label));
     const made = Array.from({ length: isFit ? copies : 0 }, () => copyOf(example, known, random));
-    return made.flatMap((copy, n) => [copy, ...(n % FOIL_EVERY === 0 ? foilOf(copy, captioned, random) : [])]);
+    return made.flatMap((copy, n) => [
+      copy,
+      ...(n % NEGATIVE_EVERY === 0 ? negativeExample(copy, captioned, random) : []),
+    ]);
   });
 }

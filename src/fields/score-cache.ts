@@ -1,7 +1,65 @@
 import { withRoom } from "../numeric/arrays.js";
-import type { TraitTable } from "../text/traits.js";
-import { CellKeys } from "./cell-keys.js";
-import { completeScores, PatternSum, type SlotWeights } from "./pattern-sum.js";
+import type { TokenAttributes } from "../text/attributes.js";
+import type { PlacedTest } from "./pattern.js";
+import { completeScores, PatternSum, type SlotWeights } from "./pattern-index.js";
+
+/**
+ * Packs the cells that some tests look at into a few numbers, which are equal exactly where no test could tell two
+ * positions apart. Each cell is one digit of a number of mixed radix: 0, or the rank of its attribute among those tested.
+ */
+class CellKeys {
+  /** How many numbers a key has. */
+  readonly size: number;
+  /** Filled by `pack`, key after key. */
+  readonly keys: Int32Array;
+  /** For each attribute, its digit. */
+  readonly #digits: Int32Array;
+  /** For each cell: how far it is from the position's row, which number of the key it is in, and its digit's worth. */
+  readonly #cells: Int32Array;
+
+  constructor(tests: Iterable<PlacedTest>, table: TokenAttributes, mostKeys: number) {
+    const radices = new Map<string, number>();
+    const nameAt = new Map<number, string>();
+    this.#digits = new Int32Array(table.tests.length);
+    for (const test of tests) {
+      const { name, offset } = test;
+      const attribute = table.attribute(test);
+      nameAt.set(table.distance(name, offset), name);
+      if (this.#digits[attribute] !== 0) continue;
+      this.#digits[attribute] = radices.get(name) ?? 1;
+      radices.set(name, this.#digits[attribute]! + 1);
+    }
+    const cells: number[] = [];
+    let number = 0;
+    let worth = 1;
+    for (const [distance, name] of nameAt) {
+      if (worth * radices.get(name)! > 2 ** 31) [number, worth] = [number + 1, 1];
+      cells.push(distance, number, worth);
+      worth *= radices.get(name)!;
+    }
+    this.#cells = Int32Array.from(cells);
+    this.size = number + 1;
+    this.keys = new Int32Array(mostKeys * this.size);
+  }
+
+  get isConstant(): boolean {
+    return this.#cells.length === 0;
+  }
+
+  /** Makes the keys of `count` rows of a table of attributes, from `row` on, each `step` after the last. */
+  pack(table: Int32Array, row: number, step: number, count: number): void {
+    const { keys, size } = this;
+    const digits = this.#digits;
+    const cells = this.#cells;
+    const end = count * size;
+    for (let at = 0; at < end; at++) keys[at] = 0;
+    for (let n = 0; n < cells.length; n += 3) {
+      const worth = cells[n + 2]!;
+      for (let at = cells[n + 1]!, cell = row + cells[n]!; at < end; at += size, cell += step)
+        keys[at]! += Math.imul(digits[table[cell]!]!, worth);
+    }
+  }
+}
 
 /** Each cache holds about this many scores. */
 const CACHE_SIZE = 1 << 20;
@@ -39,9 +97,9 @@ export class CachedSum {
   /** The key of each entry. */
   readonly #keys: Int32Array;
   #entries = 0;
-  #byName = new Int32Array(0);
+  #byKey = new Int32Array(0);
 
-  constructor(patterns: readonly SlotWeights[], table: TraitTable, pool: RowPool, column: number) {
+  constructor(patterns: readonly SlotWeights[], table: TokenAttributes, pool: RowPool, column: number) {
     this.#sum = new PatternSum(patterns, table);
     this.#pool = pool;
     this.#column = column;
@@ -56,7 +114,7 @@ export class CachedSum {
     this.#keys = new Int32Array(pool.rowsEach * this.#cellKeys.size);
   }
 
-  /** Fills its column of the pool's `rows` for `count` rows of a trait table, from `row` on, each `step` after the last. */
+  /** Fills its column of the pool's `rows` for `count` rows of a table of attributes, from `row` on, each `step` after the last. */
   lookUp(cells: Int32Array, row: number, step: number, count: number): void {
     // With no cell to look at, the first block's rows serve for ever.
     const { isConstant } = this.#cellKeys;
@@ -69,27 +127,27 @@ export class CachedSum {
   }
 
   /** The same, sooner, given for each row a small number which is equal only where the scores are. */
-  lookUpNamed(names: Int32Array, cells: Int32Array, rowOf: (n: number, name: number) => number, count: number): void {
+  lookUpByKey(keys: Int32Array, cells: Int32Array, rowOf: (n: number, key: number) => number, count: number): void {
     this.#makeRoom(count);
     const { rows, caches } = this.#pool;
-    let byName = this.#byName;
+    let byKey = this.#byKey;
     for (let n = 0; n < count; n++) {
-      const name = names[n]!;
-      if (name >= byName.length) byName = this.#byName = withRoom(byName, name + 1);
-      if (byName[name] === 0) byName[name] = this.#findOne(cells, rowOf(n, name));
-      rows[n * caches + this.#column] = byName[name]!;
+      const key = keys[n]!;
+      if (key >= byKey.length) byKey = this.#byKey = withRoom(byKey, key + 1);
+      if (byKey[key] === 0) byKey[key] = this.#findOne(cells, rowOf(n, key));
+      rows[n * caches + this.#column] = byKey[key]!;
     }
   }
 
-  forgetNames(): void {
-    this.#byName.fill(0);
+  forgetKeys(): void {
+    this.#byKey.fill(0);
   }
 
   #makeRoom(count: number): void {
     if (this.#entries + count <= this.#pool.rowsEach) return;
     this.#entries = 0;
     this.#slots.fill(0);
-    this.forgetNames();
+    this.forgetKeys();
   }
 
   #findOne(cells: Int32Array, row: number): number {

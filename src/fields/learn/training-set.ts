@@ -1,18 +1,19 @@
 import {
+  bareDocument,
+  bareSpan,
   compareDocuments,
   compareSpans,
   compareText,
+  type Document,
   overlap,
   type Span,
   type TaggedDocument,
 } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { ANY_FIELD, type ModelBase } from "../model.js";
-import { learnCuts } from "./cuts.js";
-import type { LearnOptions } from "./options.js";
-
-/** The part of a model that does not depend on the learner. */
-export type Groundwork = Omit<ModelBase, "patterns">;
+import { findUsualWords } from "../familiarity.js";
+import { ANY_FIELD } from "../model.js";
+import type { LearnOptions, TrainingSet } from "./learner.js";
+import { learnTokenSplits } from "./token-splits.js";
 
 export const MAX_FIELDS = 500;
 
@@ -72,9 +73,10 @@ function restricted(example: TaggedDocument, fields: readonly string[]): TaggedD
   const kept = (spans: readonly Span[]): Span[] => checked(spans.filter(({ label }) => fields.includes(label)));
   const checked = (spans: readonly Span[]): Span[] =>
     spans
-      .map(({ start, end, label }) => {
+      .map((span) => {
+        const { start, end, label } = span;
         if (Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= text.length)
-          return { start, end, label };
+          return bareSpan(span);
         throw new InputError("span-outside-text", {
           file: id,
           problem: `The ${label} at ${start}–${end} is not a stretch of this text of ${text.length} characters.`,
@@ -87,8 +89,7 @@ function restricted(example: TaggedDocument, fields: readonly string[]): TaggedD
   const alternatives = groups.filter((group) => group.length > 1);
   const completeFields = fields.filter((field) => partial && example.completeFields?.includes(field));
   return {
-    id,
-    text,
+    ...bareDocument(example),
     spans: kept([...example.spans, ...groups.filter((group) => group.length === 1).flat()]),
     ...(partial && { partial }),
     ...(completeFields.length > 0 && { completeFields }),
@@ -115,18 +116,28 @@ function overlapsIn(examples: readonly TaggedDocument[], fields: readonly string
     .map((pair) => [fields[Math.floor(pair / fields.length)]!, fields[pair % fields.length]!]);
 }
 
-export function layGroundwork(given: readonly TaggedDocument[], options: LearnOptions): Groundwork {
+/** Checks the examples, and puts all the documents into an order that does not depend on how they were found. */
+export function prepareExamples(
+  given: readonly TaggedDocument[],
+  documents: readonly Document[],
+  options: LearnOptions,
+): TrainingSet {
   const sorted = given.toSorted(compareDocuments);
   const fields = chooseFields(sorted, options.fields);
   const examples = sorted.map((example) => restricted(example, fields));
-  const cuts = learnCuts(examples, fields);
-  return {
+  const seen = new Set(examples.map(({ text }) => text));
+  const untagged = documents.toSorted(compareDocuments).filter(({ text }) => !seen.has(text) && seen.add(text));
+  const cuts = learnTokenSplits(examples, fields);
+  const usualWords = findUsualWords([...examples, ...untagged]);
+  const outline = {
     fields,
     tagNames: (options.tagNames ?? fields).toSorted(compareText),
     overlaps: overlapsIn(examples, fields),
     ...(cuts.length > 0 && { cuts }),
     wordLists: options.wordLists ?? [],
     wordGroups: [],
-    examples,
+    examples: examples.map(({ pages: _, firstPage: __, boxes: ___, ...plain }) => plain),
+    ...(usualWords && { usualWords }),
   };
+  return { outline, examples, untagged };
 }

@@ -1,8 +1,60 @@
 import { PairMap } from "../../../numeric/pair-map.js";
-import type { Pattern } from "../../pattern.js";
-import type { Corpus } from "./corpus.js";
-import { patternOfTraits } from "./generalise.js";
-import type { Relation } from "./relation.js";
+import { type Pattern, patternOf } from "../../pattern.js";
+import type { Corpus, Relation } from "./corpus.js";
+
+/** A pattern without its outer `<*>`, which change nothing of what it matches. It is matched and stored only once. */
+export interface Detector {
+  readonly pattern: Pattern;
+  /** How many of the paper's patterns it stands for. Each of them adds its score to a position. */
+  readonly copies: number;
+}
+
+/** The attribute that `<*>` asks for. */
+const ANY = 0;
+
+/** The pattern that asks for these attributes, the first of them `before` tokens before its position. */
+export function patternOfAttributes(corpus: Corpus, attributes: readonly number[], before: number): Pattern {
+  return patternOf(
+    attributes.flatMap((attribute, n) =>
+      attribute === ANY ? [] : { ...corpus.testOf(attribute), offset: n - before },
+    ),
+  );
+}
+
+/**
+ * Every window of 2 to `window` tokens that touches a seed position, with each of its tokens kept, made `<*>`, or made
+ * one of its classes, in every way that leaves one literal.
+ */
+export function generalise(corpus: Corpus, seeds: readonly number[], window: number): Detector[] {
+  const detectors = new Map<string, Detector>();
+  for (const seed of seeds) {
+    // `from` and `to` bound the tokens from the first that is not <*> to the last, counted from the seed.
+    for (let from = -window; from < window; from++) {
+      let choices: number[][] = [[]];
+      for (let to = from + 1; to <= window + Math.min(from, 0); to++) {
+        const copies = windowsAround(from, to, window);
+        const own = corpus.attributesAt(seed + to - 1);
+        const closed = choices.flatMap((attributes) => own.map((attribute) => [...attributes, attribute]));
+        for (const attributes of closed) {
+          const key = `${from}:${attributes}`;
+          if (detectors.has(key) || !attributes.some((attribute, n) => attribute === corpus.wordAt(seed + from + n)))
+            continue;
+          detectors.set(key, { pattern: patternOfAttributes(corpus, attributes, -from), copies });
+        }
+        choices = to === from + 1 ? closed : [...closed, ...choices.map((attributes) => [...attributes, ANY])];
+      }
+    }
+  }
+  return [...detectors.values()];
+}
+
+/** How many windows that touch the position hold all the tokens from `from` up to `to`. */
+function windowsAround(from: number, to: number, window: number): number {
+  const needed = Math.max(to, 0) - Math.min(from, 0);
+  let count = 0;
+  for (let length = Math.max(2, needed); length <= window; length++) count += length - needed + 1;
+  return count;
+}
 
 /** The runs of `window` tokens that occur in the corpus, each with the rows at which it starts. */
 export class Runs {
@@ -64,7 +116,7 @@ export function grow(
         if (inText[row + before]) matches.add(firstNumber + grown.length, row + before);
       }
       const words = (): number[] => Array.from({ length: window }, (_, n) => corpus.wordAt(position - before + n));
-      grown.push(() => patternOfTraits(corpus, words(), before));
+      grown.push(() => patternOfAttributes(corpus, words(), before));
     }
   }
   return grown;

@@ -1,10 +1,9 @@
 import { ROLES } from "../../model.js";
-import { WIDE_BEAM } from "./beams.js";
 import type { Matches } from "./features.js";
-import { answers } from "./guesses.js";
-import { firstDocuments, type Lesson } from "./lesson.js";
+import { firstDocuments, type Instance } from "./instance.js";
 import { mixed } from "./self-training.js";
-import { Trainer } from "./trainer.js";
+import { WIDE_BEAM } from "./settings.js";
+import { answers, Trainer } from "./trainer.js";
 
 /** Patterns are added in at most this many rounds, a few for each field at a time. */
 const ROUNDS = 12;
@@ -21,20 +20,20 @@ interface Choice {
 }
 
 /** For each slot, the new patterns that would help most: by (Σ gradient)² / (Σ |gradient| + damping), a Newton step's gain. */
-function bestAdditions(student: Trainer, lessons: readonly Lesson[], perSlot: number): Choice[][] {
+function bestAdditions(student: Trainer, instances: readonly Instance[], perSlot: number): Choice[][] {
   const { width } = student.weights;
-  const { space, layers } = student.course;
+  const { space, layers } = student.context;
   const slotCount = ROLES.length * layers.length;
   const perPosition = space.templates.length;
   const errors = Array.from({ length: slotCount }, (): { features: Int32Array; amount: number }[] => []);
-  for (const lesson of lessons) {
-    const gradient = student.gradientFor(lesson);
-    for (let position = 0; position <= lesson.tokenCount; position++) {
+  for (const instance of instances) {
+    const gradient = student.gradientFor(instance);
+    for (let position = 0; position <= instance.tokenCount; position++) {
       for (let slot = 0; slot < slotCount; slot++) {
         const amount = gradient[position * width + slot]!;
         if (Math.abs(amount) < 0.01) continue;
         errors[slot]!.push({
-          features: lesson.features.subarray(position * perPosition, (position + 1) * perPosition),
+          features: instance.features.subarray(position * perPosition, (position + 1) * perPosition),
           amount,
         });
       }
@@ -69,18 +68,22 @@ function bestAdditions(student: Trainer, lessons: readonly Lesson[], perSlot: nu
  * documents. It starts with none, and adds those that would best correct what it still gets wrong (Perkins, Lacker and
  * Theiler 2003 call this grafting).
  */
-export function shortList(
+export function distil(
   full: Trainer,
-  lessons: readonly Lesson[],
+  instances: readonly Instance[],
   untagged: readonly Matches[],
   limit: number,
 ): Trainer {
   const sample = firstDocuments(untagged, 25_000);
   const guesses = answers(full, sample).map(
-    (runs, n): Lesson => ({ ...sample[n]!, isWhole: true, values: runs.map((run) => ({ ...run, probability: 1 })) }),
+    (spans, n): Instance => ({
+      ...sample[n]!,
+      isWhole: true,
+      values: spans.map((span) => ({ ...span, probability: 1 })),
+    }),
   );
-  const all = mixed(lessons, guesses);
-  const student = new Trainer(full.course, lessons);
+  const all = mixed(instances, guesses);
+  const student = new Trainer(full.context, instances);
   student.beam = WIDE_BEAM;
   const fieldCount = student.priors.length;
   const biases = Math.min(BIASES, limit);

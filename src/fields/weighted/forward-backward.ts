@@ -1,6 +1,59 @@
 import { withRoom } from "../../numeric/arrays.js";
-import type { FieldOrder } from "./field-order.js";
+import type { FieldPrior } from "../model.js";
 import type { Segments } from "./segments.js";
+
+const STEPS = 256;
+const RANGE = 16;
+const TABLE = Float64Array.from({ length: RANGE * STEPS + 2 }, (_, step) => Math.exp(-step / STEPS));
+
+/** exp(−x) for x ≥ 0, to within two parts in a million, from a table, since `Math.exp` would be the dearest step of decoding. */
+export function expOfMinus(x: number): number {
+  if (x >= RANGE) return Math.exp(-x);
+  const step = (x * STEPS) | 0;
+  return TABLE[step]! + (x * STEPS - step) * (TABLE[step + 1]! - TABLE[step]!);
+}
+
+/** The scores for one field's value coming after another's, among the fields of one layer. See `ForwardBackward` for the states. */
+export class FieldOrder {
+  /** The fields of this layer. A member is an index into this. */
+  readonly fields: Int32Array;
+  readonly states: number;
+  /** Each member's best score. */
+  readonly best: Float64Array;
+  /** exp(score − best score), at `member * states + state`. */
+  readonly weights: Float64Array;
+  readonly #priors: readonly FieldPrior[];
+
+  constructor(priors: readonly FieldPrior[], layer: number) {
+    this.#priors = priors;
+    this.fields = Int32Array.from(priors.keys()).filter((field) => priors[field]!.layer === layer);
+    this.states = 2 * (this.fields.length + 1);
+    this.best = new Float64Array(this.fields.length);
+    this.weights = new Float64Array(this.fields.length * this.states);
+  }
+
+  readPriors(): void {
+    const { fields, states, weights } = this;
+    const half = states >> 1;
+    for (let member = 0; member < fields.length; member++) {
+      const { after, rightAfter } = this.#priors[fields[member]!]!;
+      let best = -Infinity;
+      for (let field = 0; field < after.length; field++) best = Math.max(best, after[field]!, rightAfter[field]!);
+      for (let state = 0, at = member * states; state < half; state++) {
+        const field = this.fieldOf(state);
+        weights[at + state] = expOfMinus(best - after[field]!);
+        weights[at + half + state] = expOfMinus(best - rightAfter[field]!);
+      }
+      this.best[member] = best;
+    }
+  }
+
+  /** The field of a state's last value, or the number of fields if it has had none. */
+  fieldOf(state: number): number {
+    const member = state % (this.states >> 1);
+    return member < this.fields.length ? this.fields[member]! : this.#priors.length;
+  }
+}
 
 /** Told of each step from one field to the next, with its probability. `from` is `fields.length` at the start. */
 export type OrderListener = (from: number, to: number, touching: boolean, probability: number) => void;
@@ -23,16 +76,16 @@ const OPENING = 3;
  * state `size + 1 + g` those of them whose last value ends right here. Going back takes the derivative of the log of
  * the total mass with respect to each step, which times the step's mass is its probability.
  */
-export class Trail {
+export class ForwardBackward {
   readonly #onOrder: OrderListener | undefined;
   readonly #order: FieldOrder;
   /** A row of the states' masses for each change to them. The present one starts at `#present`. */
-  #masses: Float64Array;
+  #alpha: Float64Array;
   #present = 0;
-  readonly #slope: Float64Array;
+  readonly #beta: Float64Array;
 
   /** For each position: its row of masses, what they were multiplied by on reaching it, and its last opening. */
-  #massesAt = new Int32Array(0);
+  #alphaAt = new Int32Array(0);
   #rescaled = new Float64Array(0);
   #lastOpening = new Int32Array(0);
 
@@ -51,25 +104,25 @@ export class Trail {
   constructor(order: FieldOrder, onOrder?: OrderListener) {
     this.#onOrder = onOrder;
     this.#order = order;
-    this.#slope = new Float64Array(order.states);
-    this.#masses = new Float64Array(order.states);
+    this.#beta = new Float64Array(order.states);
+    this.#alpha = new Float64Array(order.states);
   }
 
   begin(tokenCount: number): void {
-    const masses = this.#masses;
+    const alpha = this.#alpha;
     const { states } = this.#order;
-    for (let state = 0; state < states; state++) masses[state] = 0;
-    masses[states - 1] = 1;
+    for (let state = 0; state < states; state++) alpha[state] = 0;
+    alpha[states - 1] = 1;
     this.#present = this.#openingCount = this.#closingCount = 0;
     if (tokenCount < this.#rescaled.length) return;
     this.#rescaled = withRoom(this.#rescaled, tokenCount + 1);
-    this.#massesAt = withRoom(this.#massesAt, tokenCount + 1);
+    this.#alphaAt = withRoom(this.#alphaAt, tokenCount + 1);
     this.#lastOpening = withRoom(this.#lastOpening, tokenCount + 1);
   }
 
   /** Reaches a position with the masses as they are. */
   stay(position: number): void {
-    this.#massesAt[position] = this.#present;
+    this.#alphaAt[position] = this.#present;
     this.#rescaled[position] = 1;
     this.#lastOpening[position] = NO_OPENING;
   }
@@ -80,14 +133,14 @@ export class Trail {
     const half = states >> 1;
     const from = this.#present;
     const to = from + states;
-    if (to + states > this.#masses.length) this.#masses = withRoom(this.#masses, to + states);
-    const masses = this.#masses;
+    if (to + states > this.#alpha.length) this.#alpha = withRoom(this.#alpha, to + states);
+    const alpha = this.#alpha;
     let sum = 0;
     for (let state = 0; state < half; state++) {
-      sum += masses[to + state] = (masses[from + state]! + masses[from + half + state]!) * factor;
-      masses[to + half + state] = 0;
+      sum += alpha[to + state] = (alpha[from + state]! + alpha[from + half + state]!) * factor;
+      alpha[to + half + state] = 0;
     }
-    this.#massesAt[position] = this.#present = to;
+    this.#alphaAt[position] = this.#present = to;
     this.#rescaled[position] = factor;
     this.#lastOpening[position] = NO_OPENING;
     return sum;
@@ -98,11 +151,11 @@ export class Trail {
     const opening = this.#openingCount++;
     if (opening === this.#entries.length) this.#growOpenings();
     const { states, weights } = this.#order;
-    const masses = this.#masses;
-    const from = this.#massesAt[first]!;
+    const alpha = this.#alpha;
+    const from = this.#alphaAt[first]!;
     let entry = 0;
     for (let state = 0, at = member * states; state < states; state += 2) {
-      entry += masses[from + state]! * weights[at + state]! + masses[from + state + 1]! * weights[at + state + 1]!;
+      entry += alpha[from + state]! * weights[at + state]! + alpha[from + state + 1]! * weights[at + state + 1]!;
     }
     this.#entries[opening] = entry;
     this.#probabilities[opening] = 0;
@@ -121,29 +174,29 @@ export class Trail {
     this.#opened[closing] = opening;
     this.#afters[closing] = position;
     this.#shares[closing] = share;
-    this.#masses[this.#present + (this.#order.states >> 1) + this.#openings[opening * OPENING + MEMBER]!]! += share;
+    this.#alpha[this.#present + (this.#order.states >> 1) + this.#openings[opening * OPENING + MEMBER]!]! += share;
     return share;
   }
 
   /** Multiplies all that was noted for the position just passed to. */
   rescale(position: number, factor: number): void {
-    const masses = this.#masses;
-    for (let at = this.#present, last = at + this.#order.states; at < last; at++) masses[at]! *= factor;
+    const alpha = this.#alpha;
+    for (let at = this.#present, last = at + this.#order.states; at < last; at++) alpha[at]! *= factor;
     for (let closing = this.#closingCount - 1; closing >= 0 && this.#afters[closing] === position; closing--)
       this.#shares[closing]! *= factor;
     this.#rescaled[position]! *= factor;
   }
 
   /** Goes back from the last position, and adds each value of at least the `least` probability to `found`. */
-  retrace(end: number, found: Segments, least: number): void {
+  backward(end: number, found: Segments, least: number): void {
     const { states, fields } = this.#order;
     const half = states >> 1;
-    const slope = this.#slope;
+    const beta = this.#beta;
     const openings = this.#openings;
     const probabilities = this.#probabilities;
     let total = 0;
-    for (let state = 0; state < states; state++) total += this.#masses[this.#present + state]!;
-    for (let state = 0; state < states; state++) slope[state] = 1 / total;
+    for (let state = 0; state < states; state++) total += this.#alpha[this.#present + state]!;
+    for (let state = 0; state < states; state++) beta[state] = 1 / total;
     let closing = this.#closingCount - 1;
     for (let position = end; closing >= 0 || (position >= 0 && this.#onOrder); position--) {
       let isChanged = false;
@@ -156,14 +209,14 @@ export class Trail {
       for (; closing >= 0 && this.#afters[closing] === position; closing--) {
         const opened = this.#opened[closing]!;
         const member = openings[opened * OPENING + MEMBER]!;
-        const probability = this.#shares[closing]! * slope[half + member]!;
+        const probability = this.#shares[closing]! * beta[half + member]!;
         probabilities[opened]! += probability;
         if (probability >= least)
           found.add(fields[member]!, openings[opened * OPENING + FIRST]!, position, probability);
       }
       const factor = this.#rescaled[position]!;
       if (!isChanged && factor === 1) continue;
-      for (let state = 0; state < half; state++) slope[half + state] = slope[state]! *= factor;
+      for (let state = 0; state < half; state++) beta[half + state] = beta[state]! *= factor;
     }
   }
 
@@ -173,12 +226,12 @@ export class Trail {
     const { states, weights } = order;
     const member = this.#openings[opening * OPENING + MEMBER]!;
     const perMass = this.#probabilities[opening]! / this.#entries[opening]!;
-    const slope = this.#slope;
+    const beta = this.#beta;
     const at = member * states;
-    for (let state = 0; state < states; state++) slope[state]! += perMass * weights[at + state]!;
+    for (let state = 0; state < states; state++) beta[state]! += perMass * weights[at + state]!;
     if (!this.#onOrder) return;
-    for (let state = 0, from = this.#massesAt[position]!; state < states; state++) {
-      const probability = perMass * weights[at + state]! * this.#masses[from + state]!;
+    for (let state = 0, from = this.#alphaAt[position]!; state < states; state++) {
+      const probability = perMass * weights[at + state]! * this.#alpha[from + state]!;
       if (probability > NEGLIGIBLE)
         this.#onOrder(order.fieldOf(state), order.fields[member]!, 2 * state >= states, probability);
     }

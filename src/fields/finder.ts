@@ -1,0 +1,41 @@
+// What applies a model: the finder of its method, and then the steps of its optional parts.
+import type { Knowledge } from "../text/classes/token-class.js";
+import type { Document, Span, Value } from "../text/document.js";
+import type { Candidate, WeighedCandidate } from "./model.js";
+import type { Scorer } from "./scorer.js";
+
+/** Applies the patterns of one model. Each method has its own. */
+export interface Finder {
+  /** Holds the tokens and matches of the last document. */
+  readonly scorer: Scorer;
+  /** The least `probability` of a value. */
+  readonly threshold: number;
+  /** The method's answer, in reading order. */
+  find(document: Document): Candidate[];
+  /** Every span that had a chance. Right after `find` on the same document, this may reuse its work. */
+  weigh(document: Document): WeighedCandidate[];
+}
+
+/** One thing that a step weighed for a span or, with a negative weight, against it. */
+export interface NamedEvidence {
+  /** Its kind, by which `explain/` words it: "caption-left". */
+  readonly name: string;
+  /** What the document has there: "Total". */
+  readonly detail?: string | undefined;
+  /** In log odds. */
+  readonly weight: number;
+}
+
+/** Applies one optional part of a model. */
+export interface Step {
+  /** Gives the document's values, in reading order, from those found so far. */
+  apply(document: Document, values: Value[]): Value[];
+  /** What it weighed for a span; undefined if it had no say there. */
+  evidenceFor?(document: Document, span: Span): readonly NamedEvidence[] | undefined;
+}
+
+/** What a step may draw on besides its model. */
+export interface StepContext {
+  readonly finder: Finder;
+  readonly knowledge: Knowledge | undefined;
+}
