@@ -34,10 +34,17 @@ export interface Box {
   readonly bottom: number;
 }
 
+export interface PageSize {
+  readonly width: number;
+  readonly height: number;
+  /** The degrees, clockwise, by which the page as its file shows it was turned to stand upright. */
+  readonly turn?: number;
+}
+
 /** Where a document's words stand on its pages. Only `boxes.ts` knows how `words` is packed. */
 export interface PackedBoxes {
   /** One for each of the document's `pages`, in points. */
-  readonly sizes: readonly { readonly width: number; readonly height: number }[];
+  readonly sizes: readonly PageSize[];
   readonly words: Int32Array;
 }
 

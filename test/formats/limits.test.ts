@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { brotliCompressSync, constants, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { decodePdf } from "../../src/formats/documents/pdf.js";
+import { decodePdf } from "../../src/formats/pages/pdf.js";
 import { workspace } from "../support/workspace.js";
 import { drawn, pdfOf, understated, wordOf, workbookOf, zipOf } from "./binary-files.js";
 import { csvRows, documentsOf, examplesOf, fixtureBytes } from "./support.js";

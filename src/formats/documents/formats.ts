@@ -30,7 +30,8 @@ export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<str
   ["tsv", tableFormat("tsv")],
   ["xlsx", tableFormat("xlsx")],
   ["parquet", tableFormat("parquet")],
-  ["pdf", { endings: ["pdf"], decode: async () => (await import("./pdf.js")).decodePdf }],
+  ["pdf", { endings: ["pdf"], decode: async () => (await import("../pages/pdf.js")).decodePdf }],
+  ["hocr", { endings: ["hocr"], decode: async () => (await import("../pages/hocr.js")).decodeHocr }],
   ["docx", { endings: ["docx", "docm", "dotx"], decode: async () => (await import("./word.js")).decodeWord }],
   [
     "html",

@@ -24,6 +24,8 @@ export interface ReadOptions {
   readonly from?: string | undefined;
   /** For text that is not UTF-8, UTF-16 with a byte order mark, or Windows-1252. */
   readonly encoding?: string | undefined;
+  /** Opens locked PDFs. */
+  readonly password?: string | undefined;
   readonly textColumn?: string | undefined;
   readonly idColumn?: string | undefined;
   /** Columns to carry into the output; `["all"]` is every one. */

@@ -19,7 +19,7 @@ export const FILE_LIMITS = {
   examples: 200_000,
   /** Of an HTML page or a Word file's XML, pictures aside, which takes tens of times its size. */
   markupBytes: 16 * MEGABYTE,
-  /** Of the same, in elements; and of the pieces of text on a PDF's page. */
+  /** Of the same, in elements. */
   markupElements: 300_000,
   /** Of the XML of a workbook that we read. */
   workbookBytes: 100 * MEGABYTE,
@@ -33,11 +33,13 @@ export const FILE_LIMITS = {
   parquetPageBytes: 128 * MEGABYTE,
   /** Of the lists and other nested columns of a row group. */
   parquetListBytes: 64 * MEGABYTE,
-  /** Of one stream in a PDF, such as a page's drawing or a font. Pictures are never unpacked. */
-  pdfStreamBytes: 64 * MEGABYTE,
+  /** Of the PDF engine, with the file and one page of it in memory. */
+  pdfMemoryBytes: 512 * MEGABYTE,
+  /** Of one page of a PDF. */
+  pageCharacters: 1_000_000,
   /** What a compressed file may always unpack to. */
   unpackedBytes: 256 * MEGABYTE,
-  /** Gzip and PDF are read a piece at a time, so they may unpack to more, up to this many times their own size. */
+  /** Gzip is read a piece at a time, so it may unpack to more, up to this many times its own size. */
   unpackRatio: 200,
   /** Of a workbook that we write, which is built in memory. */
   workbookCells: 1_000_000,

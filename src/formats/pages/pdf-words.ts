@@ -1,0 +1,175 @@
+// From the characters that a PDF's page draws to its words. Here y grows up the page, as in the file.
+
+import { FILE_LIMITS, tooMany } from "../files/limits.js";
+import { CONVERT_FIX, type PdfPage } from "./pdfium.js";
+
+export interface DrawnWord {
+  text: string;
+  /** Where its baseline starts. */
+  readonly x: number;
+  readonly y: number;
+  /** The direction of its writing. */
+  readonly cos: number;
+  readonly sin: number;
+  readonly size: number;
+  /** How far it reaches along its baseline, from `x` and `y`. */
+  from: number;
+  to: number;
+}
+
+// In sizes of the font.
+/** Letters this far apart are of two words, where PDFium too sees a gap; and wherever they are `WIDE_GAP` apart. */
+const WORD_GAP = 0.1;
+const WIDE_GAP = 0.5;
+/** More than kerning ever takes back: the next cell starts under the end of this one. */
+const OVERLAP = 0.25;
+/** A raised or lowered mark is a word of its own. */
+const RAISED = 0.2;
+
+/** Accents that TeX and others draw apart from their letters, and their combining forms. */
+const ACCENTS: ReadonlyMap<string, string> = new Map(
+  Array.from("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", (accent, index) => [
+    accent,
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"[index]!,
+  ]),
+);
+
+/** Empty and ticked boxes, by their codes in the symbol fonts that Word and others draw them with. */
+const SYMBOL_BOXES: readonly (readonly [font: RegExp, empty: string, ticked: string])[] = [
+  [/wingdings.?2/i, "\u00a3\u002a\u0035", "\u0051\u0052\u0053\u0054"],
+  [/wingdings/i, "\u00a8\u006f\u0070\u0071\u0072", "\u00fd\u00fe\u0078"],
+];
+
+function accented(letter: string, accent: string): string {
+  return ((letter === "ı" ? "i" : letter) + ACCENTS.get(accent)!).normalize();
+}
+
+function isSpace(code: number): boolean {
+  return code <= 32 ? code === 32 || (code >= 9 && code <= 13) : code >= 0xa0 && /\s/.test(String.fromCharCode(code));
+}
+
+/** The characters of a page, one at a time. */
+class Characters {
+  x = 0;
+  y = 0;
+  /** The sides of its box, which takes in the room that the font gives it. */
+  width = 0;
+  height = 0;
+  left = 0;
+  bottom = 0;
+  readonly #page: PdfPage;
+  readonly #text: number;
+
+  constructor(page: PdfPage, text: number) {
+    this.#page = page;
+    this.#text = text;
+  }
+
+  /** Moves to a character. */
+  measure(index: number, view: DataView): void {
+    const { direct, results } = this.#page.engine;
+    direct.FPDFText_GetLooseCharBox(this.#text, index, results);
+    direct.FPDFText_GetCharOrigin(this.#text, index, results + 16, results + 24);
+    this.left = view.getFloat32(results, true);
+    this.bottom = view.getFloat32(results + 12, true);
+    this.width = view.getFloat32(results + 8, true) - this.left;
+    this.height = view.getFloat32(results + 4, true) - this.bottom;
+    this.x = view.getFloat64(results + 16, true);
+    this.y = view.getFloat64(results + 24, true);
+  }
+
+  /** How far along a word's baseline it starts, and ends. */
+  startIn({ x, y, cos, sin }: DrawnWord): number {
+    return (this.x - x) * cos + (this.y - y) * sin;
+  }
+
+  endIn({ x, y, cos, sin }: DrawnWord): number {
+    const { left, bottom, width, height } = this;
+    return (left - x) * cos + (bottom - y) * sin + Math.max(0, width * cos) + Math.max(0, height * sin);
+  }
+
+  newWord(index: number, view: DataView): DrawnWord {
+    const { direct, results } = this.#page.engine;
+    direct.FPDFText_GetMatrix(this.#text, index, results);
+    const stated = direct.FPDFText_GetFontSize(this.#text, index);
+    const a = Math.sign(stated || 1) * view.getFloat32(results, true);
+    const b = Math.sign(stated || 1) * view.getFloat32(results + 4, true);
+    const scale = Math.sqrt(a * a + b * b) || 1;
+    const area = a * view.getFloat32(results + 12, true) - b * view.getFloat32(results + 8, true);
+    const [size, cos, sin] = [Math.abs((stated * area) / scale), a / scale, b / scale];
+    // A font of drawn glyphs may have any scale of its own, so that only the box tells its size.
+    const drawn = Math.abs(this.height * cos) + Math.abs(this.width * sin);
+    const trusted = drawn > 4 * size || (size > 72 && drawn < size / 20) ? drawn : size;
+    return { text: "", x: this.x, y: this.y, cos, sin, size: trusted || 1, from: 0, to: 0 };
+  }
+
+  letter(index: number, code: number): string {
+    // PDFium's mark for a hyphen at the end of a line.
+    if (code === 2 || code === 0xad) return "-";
+    if (code < 32 || code > 0x10ffff || code === 0xfffe || code === 0xffff) return "\ufffd";
+    if (code >= 0xfb00 && code <= 0xfb06) return String.fromCharCode(code).normalize("NFKC");
+    if (code === 0x2611) return "☒";
+    if (code >> 8 !== 0xf0) return String.fromCodePoint(code);
+    const { engine } = this.#page;
+    const length = engine.api.FPDFText_GetFontInfo(this.#text, index, engine.results, 64, 0);
+    const font = Buffer.from(engine.bytes(engine.results, Math.min(64, length))).toString("latin1");
+    const [, empty = "", ticked = ""] = SYMBOL_BOXES.find(([name]) => name.test(font)) ?? [];
+    const symbol = String.fromCharCode(code & 0xff);
+    return empty.includes(symbol) ? "☐" : ticked.includes(symbol) ? "☒" : String.fromCharCode(code);
+  }
+}
+
+/** The words of a page in the order of their drawing, and how many of their letters have no known meaning. */
+export function drawnWords(page: PdfPage): { words: DrawnWord[]; unknown: number } {
+  const { api, direct } = page.engine;
+  const text = api.FPDFText_LoadPage(page.page);
+  const count = api.FPDFText_CountChars(text);
+  if (count > FILE_LIMITS.pageCharacters)
+    throw tooMany("A page has", FILE_LIMITS.pageCharacters, "characters", page.id, CONVERT_FIX);
+  const characters = new Characters(page, text);
+  const words: DrawnWord[] = [];
+  let { view } = page.engine;
+  let word: DrawnWord | undefined;
+  let [unknown, lastStart, lastEnd, last, mayPart] = [0, 0, 0, "", false];
+  for (let index = 0; index < count; index++) {
+    const code = direct.FPDFText_GetUnicode(text, index);
+    if (isSpace(code)) {
+      if (direct.FPDFText_IsGenerated(text, index) === 1) mayPart = true;
+      else word = undefined;
+      continue;
+    }
+    let letter = code > 32 && code < 0xad ? String.fromCharCode(code) : characters.letter(index, code);
+    if (code >= 0xad) view = page.engine.view;
+    if (letter === "\ufffd" || direct.FPDFText_HasUnicodeMapError(text, index) === 1) unknown++;
+    characters.measure(index, view);
+    if (word) {
+      const [start, end] = [characters.startIn(word), characters.endIn(word)];
+      const rise = Math.abs((characters.y - word.y) * word.cos - (characters.x - word.x) * word.sin) / word.size;
+      const shared = Math.min(end, lastEnd) - Math.max(start, lastStart);
+      const isStacked = rise < 0.6 && shared > Math.min(end - start, lastEnd - lastStart) / 2;
+      if (isStacked && ACCENTS.has(letter) !== ACCENTS.has(last)) {
+        word.text = word.text.slice(0, -last.length);
+        letter = ACCENTS.has(letter) ? accented(last, letter) : accented(letter, last);
+      } else {
+        // The letters of a ligature share one place, and in some scripts the next letter stands to the left.
+        const gap = start === lastStart ? 0 : code >= 0x300 ? Math.max(0, -shared) : start - lastEnd;
+        const isApart = gap > (mayPart ? WORD_GAP : WIDE_GAP) * word.size || gap < -OVERLAP * word.size;
+        const isOver = gap < 0 && start > lastStart - WIDE_GAP * word.size && ACCENTS.has(letter);
+        if ((isApart && !isOver) || rise > (ACCENTS.has(letter) ? 0.6 : RAISED)) word = undefined;
+      }
+    }
+    if (!word) {
+      word = characters.newWord(index, view);
+      words.push(word);
+    }
+    lastStart = characters.startIn(word);
+    lastEnd = characters.endIn(word);
+    word.text += letter;
+    word.from = Math.min(word.from, lastStart);
+    word.to = Math.max(word.to, lastEnd);
+    last = letter;
+    mayPart = false;
+  }
+  api.FPDFText_ClosePage(text);
+  return { words, unknown };
+}

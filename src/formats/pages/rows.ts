@@ -1,0 +1,214 @@
+// A page only says where each word stands. This finds its rows, and the order in which they are read.
+
+import type { Box } from "../../text/document.js";
+
+/** A run of characters with no space in it, and its box on the upright page. */
+export interface PlacedWord extends Box {
+  readonly text: string;
+  /** How sure OCR is of it, from 0 to 1. Absent where no OCR was needed. */
+  readonly legibility?: number;
+  /** The degrees, clockwise, by which it is turned against the page's main writing, as a stamp may be. */
+  readonly angle?: number;
+  /** It was filled in, and so does not come in the order of the page's own words. */
+  readonly isFilledIn?: boolean;
+}
+
+/** Words that stand close together on a line, measured along and across their writing. */
+export interface Phrase {
+  readonly words: PlacedWord[];
+  left: number;
+  right: number;
+  middle: number;
+  height: number;
+}
+
+/** Phrases side by side, from left to right. */
+export interface Row {
+  readonly phrases: readonly Phrase[];
+  readonly middle: number;
+  readonly height: number;
+}
+
+// Distances are in heights of the text. They were set by reading forms, invoices and photographed receipts.
+
+/** What parts two cells, and no two words of a sentence. */
+export const CELL_GAP = 1;
+/** Phrases this close across the line are in one row, even where one runs into the other. */
+const LEVEL = 0.22;
+/** Rows this close are one, unless a phrase of one stands over a phrase of the other. */
+const NEARLY_LEVEL = 0.62;
+/** Of a photograph, about 6 degrees. */
+const STEEPEST_SLOPE = 0.1;
+const SLOPE_STEP = 0.004;
+
+export function phraseOf(word: PlacedWord): Phrase {
+  const { left, top, right, bottom, angle } = word;
+  if (!angle) return { words: [word], left, right, middle: (top + bottom) / 2, height: Math.max(bottom - top, 1) };
+  const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
+  const [x, y, width, height] = [(left + right) / 2, (top + bottom) / 2, right - left, bottom - top];
+  const [along, length] = [x * cos + y * sin, Math.abs(width * cos) + Math.abs(height * sin)];
+  return {
+    words: [word],
+    left: along - length / 2,
+    right: along + length / 2,
+    middle: y * cos - x * sin,
+    height: Math.max(Math.abs(width * sin) + Math.abs(height * cos), 1),
+  };
+}
+
+function isBeside(a: Phrase, b: Phrase): boolean {
+  return Math.abs(a.middle - b.middle) < Math.max(a.height, b.height) / 2;
+}
+
+/** Joins words that follow each other, in the source and on the page. */
+export function phrasesOf(words: readonly PlacedWord[]): Phrase[] {
+  const phrases: Phrase[] = [];
+  let before: Phrase | undefined;
+  for (const word of words) {
+    const own = phraseOf(word);
+    const gap = before && isBeside(before, own) ? (own.left - before.right) / Math.max(own.height, before.height) : -1;
+    if (gap > -0.5 && gap < CELL_GAP && word.isFilledIn === before!.words[0]!.isFilledIn) {
+      const phrase = phrases.at(-1)!;
+      const share = (own.right - own.left) / Math.max(own.right - phrase.left, own.right - own.left, 1);
+      phrase.words.push(word);
+      phrase.right = Math.max(phrase.right, own.right);
+      phrase.middle += share * (own.middle - phrase.middle);
+      phrase.height += share * (own.height - phrase.height);
+    } else phrases.push({ ...own });
+    before = own;
+  }
+  return phrases;
+}
+
+function levelled(phrases: readonly Phrase[], slope: number): Phrase[] {
+  return phrases.map((phrase) => ({ ...phrase, middle: phrase.middle - (slope * (phrase.left + phrase.right)) / 2 }));
+}
+
+/** How well the phrases line up: each counts its best partner among the next few down, by how level the two are. */
+function alignment(phrases: readonly Phrase[]): number {
+  const sorted = phrases.toSorted((a, b) => a.middle - b.middle);
+  let score = 0;
+  sorted.forEach((phrase, index) => {
+    let best = 0;
+    for (const other of sorted.slice(index + 1, index + 4)) {
+      if (standsOver(phrase, other)) continue;
+      best = Math.max(best, 1 - (other.middle - phrase.middle) / (0.25 * (phrase.height + other.height)));
+    }
+    score += best;
+  });
+  return score;
+}
+
+/** The phrases of a photographed page, moved as if its rows were level. */
+export function withoutSkew(phrases: readonly Phrase[]): Phrase[] {
+  let best = { slope: 0, score: alignment(phrases) };
+  for (let slope = -STEEPEST_SLOPE; slope <= STEEPEST_SLOPE; slope += SLOPE_STEP) {
+    // A steep slope can pair each caption with the next one's amount just as well, so it must do clearly better.
+    const score = alignment(levelled(phrases, slope)) * (1 - 3 * Math.abs(slope));
+    if (score > best.score) best = { slope, score };
+  }
+  return levelled(phrases, best.slope);
+}
+
+function standsOver(a: Phrase, b: Phrase): boolean {
+  return Math.min(a.right, b.right) - Math.max(a.left, b.left) > Math.min(a.height, b.height) / 2;
+}
+
+/** Starts a new group wherever `parts` holds between a group so far and the next item. */
+function cut<T>(items: readonly T[], parts: (group: readonly T[], next: T) => boolean): T[][] {
+  const groups: T[][] = [];
+  for (const item of items) {
+    if (groups.length === 0 || parts(groups.at(-1)!, item)) groups.push([]);
+    groups.at(-1)!.push(item);
+  }
+  return groups;
+}
+
+function rowOf(phrases: Phrase[]): Row {
+  let [middle, height] = [0, 0];
+  for (const phrase of phrases) {
+    middle += phrase.middle / phrases.length;
+    height += phrase.height / phrases.length;
+  }
+  return { phrases: phrases.sort((a, b) => a.left - b.left), middle, height };
+}
+
+/** How far apart two rows are, or Infinity if they can't be one. */
+function distance(above: Row | undefined, below: Row | undefined): number {
+  if (!above || !below) return Number.POSITIVE_INFINITY;
+  const apart = (below.middle - above.middle) / ((above.height + below.height) / 2);
+  if (apart > NEARLY_LEVEL) return Number.POSITIVE_INFINITY;
+  let [upper, lower] = [0, 0];
+  while (upper < above.phrases.length && lower < below.phrases.length) {
+    const [a, b] = [above.phrases[upper]!, below.phrases[lower]!];
+    if (standsOver(a, b) && !isBlank(a) && !isBlank(b)) return Number.POSITIVE_INFINITY;
+    if (a.right < b.right) upper++;
+    else lower++;
+  }
+  return apart;
+}
+
+/** Whether it ends in a line to write on. */
+function isBlank({ words }: Phrase): boolean {
+  return /[_.…]{3}$/.test(words.at(-1)!.text);
+}
+
+/** Rows from the top down. Two neighbours join where each is the other's nearest. */
+function rowsOf(phrases: readonly Phrase[]): Row[] {
+  const downwards = phrases.toSorted((a, b) => a.middle - b.middle);
+  let rows = cut(downwards, ([first], next) => {
+    return next.middle - first!.middle > LEVEL * Math.min(first!.height, next.height);
+  }).map(rowOf);
+  // A row of a bent page may lie in several pieces, and each round can double them.
+  for (let round = 0; round < 3; round++) {
+    const apart = rows.map((row, index) => distance(row, rows[index + 1]));
+    if (!apart.some(Number.isFinite)) break;
+    const joined: Row[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      const joins = Number.isFinite(apart[index]!) && apart[index]! <= apart[index + 1]!;
+      joined.push(joins ? rowOf(rows[index]!.phrases.concat(rows[++index]!.phrases)) : rows[index]!);
+    }
+    rows = joined;
+  }
+  return rows;
+}
+
+/** Whether lines read by themselves, as prose and addresses do, and are not the captions or cells of a form. */
+function readsAlone(phrases: readonly Phrase[]): boolean {
+  const lines = rowsOf(phrases).map((row) =>
+    row.phrases.flatMap(({ words }) => words.map(({ text }) => text)).join(" "),
+  );
+  const standsAlone = (line: string): boolean =>
+    !line.endsWith(":") && (/\S \S+ \S|: \S/.test(line) || line.length > 20);
+  return lines.length > 1 && 2 * lines.filter(standsAlone).length > lines.length;
+}
+
+/**
+ * Programs draw a column of prose to its foot, then go back up for the next; but they also go back up to fill in a form,
+ * or a table column by column. The first starts a region of its own, to be read after; the second joins the rows there.
+ */
+function regionsOf(phrases: readonly Phrase[]): Phrase[][] {
+  const blocks = cut(phrases, (block, next) => next.middle < block.at(-1)!.middle && !isBeside(block.at(-1)!, next));
+  return cut(blocks, (region, block) => {
+    const earlier = region.at(-1)!;
+    const [top, foot] = [block[0]!, earlier.at(-1)!];
+    const beside = earlier.filter((phrase) => phrase.middle > top.middle || isBeside(phrase, top));
+    const level = block.filter((phrase) => phrase.middle < foot.middle || isBeside(phrase, foot));
+    const isClear = beside.every(({ right }) => right <= top.left) || beside.every(({ left }) => left >= top.right);
+    return isClear && readsAlone(beside) && readsAlone(level);
+  }).map((region) => region.flat());
+}
+
+/** The rows of a page in reading order. `phrases` are in the order of their source. */
+export function readingOrder(phrases: readonly Phrase[]): Row[] {
+  const regions = regionsOf(phrases.filter(({ words }) => !words[0]!.isFilledIn));
+  if (regions.length === 0) regions.push([]);
+  for (const value of phrases.filter(({ words }) => words[0]!.isFilledIn)) {
+    // It joins the region of the nearest phrase, and one in its own row is nearer than any other.
+    const away = (phrase: Phrase): number =>
+      Math.max(0, value.left - phrase.right, phrase.left - value.right) + 20 * Math.abs(phrase.middle - value.middle);
+    const distances = regions.map((region) => region.reduce((least, phrase) => Math.min(least, away(phrase)), 1e9));
+    regions[distances.indexOf(Math.min(...distances))]!.push(value);
+  }
+  return regions.flatMap(rowsOf);
+}
