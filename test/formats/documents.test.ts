@@ -76,7 +76,7 @@ describe("PDF and Word", () => {
     expect(text.slice(pages![1])).toMatch(/^Tarnwick Harbour & Docks\nPrices/);
   });
 
-  test("a PDF drawn out of order gives its lines and its form's values, and says that a font can't be read", async () => {
+  test("a PDF drawn out of order gives its lines and its form's values, in any script", async () => {
     const pdf = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
@@ -91,8 +91,7 @@ endstream endobj
 trailer <</Root 1 0 R>>`;
     expect(await documentsOf({ "a.pdf": pdf })).toMatchObject([
       {
-        text: expect.stringMatching(/^Name: +Ila Brenn\n+No: +K-204\n$/),
-        problem: expect.stringMatching(/one of its fonts/),
+        text: expect.stringMatching(/^Name: +Ila Brenn\n+No: +K-204\n+港\n$/),
       },
     ]);
   });

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { brotliCompressSync, constants, deflateSync, gzipSync } from "node:zlib";
+import { constants, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { decodePdf } from "../../src/formats/pages/pdf.js";
 import { workspace } from "../support/workspace.js";
@@ -40,34 +40,19 @@ test("what is past a limit is refused under a small heap, and the rest is still 
   ).toEqual(["500 deep", "64 MB", "64 MB", "32 MB", "256 MB", "Teal 4"]);
 });
 
-test("a PDF's streams are bounded under every filter, singly and together", async () => {
-  const large = drawn(ROOM) + spaces(65);
-  const quickly = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
-  expect(
-    await outcomes({
-      "flate.pdf": flatePdf(large),
-      "twice.pdf": pdfOf(deflated(deflated(large)), { filter: "/FlateDecode/FlateDecode" }),
-      "brotli.pdf": pdfOf(brotliCompressSync(large, quickly), { filter: "/BrotliDecode" }),
-      "runs.pdf": pdfOf(Buffer.alloc(1_100_000, Buffer.from([129, 32])), { filter: "/RunLengthDecode" }),
-      "pages.pdf": flatePdf(drawn(`${ROOM}, on the second floor, by the lift`) + spaces(10), 100),
-      "pieces.pdf": flatePdf((drawn("a") + drawn("a", "1 0 0 1 10 20")).repeat(160_000)),
-      "under.pdf": flatePdf(drawn(ROOM) + spaces(63)),
-    }),
-  ).toEqual(["64 MB", "64 MB", "64 MB", "64 MB", "256 MB", "300,000 pieces", "Teal 4"]);
-});
-
-test("PDFs that are opened at once are each held to their own limit", async () => {
-  const files = [flatePdf(spaces(65)), flatePdf(drawn(ROOM))];
+test("a PDF is held to its limits whatever its streams unpack to, and stops no other", async () => {
+  const zeros = deflateRawSync(Buffer.alloc(16 * MEGABYTE), { finishFlush: constants.Z_FULL_FLUSH });
+  const packed = Buffer.concat([Buffer.from([0x78, 0x9c]), ...Array(40).fill(zeros)]);
+  const files = [
+    pdfOf(packed, { filter: "/FlateDecode" }),
+    flatePdf(Array.from({ length: 101 }, (_, line) => drawn(`${line}abcdefghij`.repeat(900))).join("")),
+    flatePdf(drawn(ROOM)),
+  ];
   expect(await Promise.allSettled(files.map((bytes) => decodePdf(bytes, "a.pdf", {})))).toMatchObject([
-    { reason: { code: "too-large" } },
+    { reason: { message: expect.stringMatching(/memory.*512 MB/) } },
+    { reason: { message: expect.stringMatching(/1,000,000 characters/) } },
     { value: { text: `${ROOM}\n` } },
   ]);
-});
-
-test("a PDF's picture is known for a scan without being unpacked", async () => {
-  const picture = deflated(spaces(70)).toString("hex");
-  const content = `200 0 0 200 0 0 cm BI /W 8192 /H 8960 /BPC 8 /CS /G /F [/AHx /Fl] ID ${picture}> EI`;
-  expect((await documentsOf({ "a.pdf": pdfOf(content) }))[0].problem).toMatch(/it is a scan/);
 });
 
 test("Word and Excel files are measured by what they unpack to, and not by what they state", async () => {

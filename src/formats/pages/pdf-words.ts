@@ -83,9 +83,11 @@ class Characters {
     return (this.x - x) * cos + (this.y - y) * sin;
   }
 
-  endIn({ x, y, cos, sin }: DrawnWord): number {
+  endIn({ x, y, cos, sin, size }: DrawnWord): number {
     const { left, bottom, width, height } = this;
-    return (left - x) * cos + (bottom - y) * sin + Math.max(0, width * cos) + Math.max(0, height * sin);
+    const corner = (left - x) * cos + (bottom - y) * sin + Math.max(0, width * cos) + Math.max(0, height * sin);
+    // The box of a slanted letter reaches this far past it.
+    return corner - size * Math.abs(cos * sin);
   }
 
   newWord(index: number, view: DataView): DrawnWord {
