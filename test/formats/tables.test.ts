@@ -3,8 +3,8 @@ import { unzipSync } from "fflate";
 import readExcelFile from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
 import { cellOf } from "../../src/fields/cells.js";
+import { groupRecords } from "../../src/fields/items/records.js";
 import { openResults, resultBytes, resultFormatter, resultLayout, type WriteOptions } from "../../src/formats/index.js";
-import { groupRecords } from "../../src/formats/results/records.js";
 import { alignedTable } from "../../src/formats/tables/terminal.js";
 import { fromJsonLines, toJsonLines, workspace } from "../support/workspace.js";
 import { csvRows } from "./support.js";
@@ -169,8 +169,15 @@ describe("records", () => {
       confidence: 1,
     }));
     const sorted = (words: string[]) => words.sort().join(" ");
-    expect(groupRecords(text, values, [], []).map((record) => sorted(record.map((value) => value.text)))).toEqual(
+    expect(groupRecords(text, values).map((record) => sorted(record.map((value) => value.text)))).toEqual(
       expected.map((row) => sorted(row.split(" "))),
     );
   });
+});
+
+test("a workbook keeps text that looks like one of Excel's escapes", async () => {
+  const text = "part_x0041_x0042_";
+  const value = { start: 0, end: text.length, label: "code", text, confidence: 1 };
+  const bytes = await resultBytes([{ id: "a", text }], [[value]], await resultLayout(["code"], { to: "xlsx" }));
+  expect((await readExcelFile(bytes))[0].data[1][1]).toBe(text);
 });

@@ -56,6 +56,7 @@ export function jsonLinesFormatter(
       out.bytes(labels.get(value.label) ?? labelBytes(value.label));
       out.quoted(value.text);
       out.bytes(confidenceBytes(value.confidence));
+      if (value.item !== undefined) out.text(`,"item":${value.item}`);
       if (document.pages) out.text(`,"page":${pageAt(document, value.start)}`);
       if (normalise && typed.has(value.label)) out.text(`,"normalised":${JSON.stringify(normalise(value))}`);
       opening = NEXT_START;

@@ -1,3 +1,4 @@
+import { varyingFields } from "../../fields/items/grouping.js";
 import { checkFields } from "../../fields/model.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
@@ -9,7 +10,6 @@ import { type InputFile, keepStandardInput, STANDARD_INPUT } from "../files/byte
 import type { FieldType, OutputFormat, RowKind } from "../names.js";
 import { findColumn, listColumns } from "../tables/columns.js";
 import { chooseOutputFormat, type TableOptions } from "../tables/write.js";
-import { varyingFields } from "./records.js";
 
 export interface WriteOptions extends TableOptions {
   /** What a row stands for; a document by default. */

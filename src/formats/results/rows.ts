@@ -1,4 +1,5 @@
 import { byField, foldMentions, shownText, VALUE_SEPARATOR } from "../../fields/cells.js";
+import { groupRecords, wholeCells } from "../../fields/items/records.js";
 import { pageAt } from "../../text/boxes.js";
 import type { Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
@@ -6,7 +7,6 @@ import type { SourceDocument } from "../documents/source.js";
 import type { Cell } from "../tables/cell.js";
 import { uniqueNames } from "../tables/columns.js";
 import type { ResultLayout } from "./layout.js";
-import { groupRecords } from "./records.js";
 
 /** The normalised form of a value of a typed field; null where it has none, or is ambiguous. */
 export type Normalise = (value: Value) => string | number | null;
@@ -106,6 +106,6 @@ export function resultRows(
       row(valueCells(value, offsets, layout, normalise), value),
     );
   }
-  const records = layout.rows === "records" ? groupRecords(text, values, layout.repeated, layout.single) : [values];
+  const records = layout.rows === "records" ? groupRecords(text, values, layout) : [wholeCells(values)];
   return records.map((record) => row(fieldCells(record, layout, normalise), record.at(-1)));
 }

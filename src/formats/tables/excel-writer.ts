@@ -15,9 +15,10 @@ const WIDTH = { least: 8, most: 60, rowsMeasured: 200 };
 /**
  * The library numbers its strings in a plain object, so a cell such as "constructor" would spoil the workbook.
  * A zero character makes it another key, and is dropped from the XML, which can't hold one.
+ * Excel reads `_x0041_` as the letter A, unless its first underscore is itself written so.
  */
 function sharedString(text: string): string {
-  return text in Object.prototype ? `${text}\0` : text;
+  return text in Object.prototype ? `${text}\0` : text.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
 }
 
 function excelCell(cell: Cell): ExcelCell {

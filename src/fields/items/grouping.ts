@@ -1,7 +1,7 @@
-// Groups a document's values into line items by where they stand, never by counting, so a missing value shifts no other.
+// Groups values that have no `item` into line items by where they stand, never by counting, so a missing value shifts no other.
 
-import { byField, foldMentions } from "../../fields/cells.js";
 import { compareSpans, type Value } from "../../text/document.js";
+import { byField, foldMentions } from "../cells.js";
 
 const LINE_END = /[\r\n]/;
 const EMPTY_LINE = /\n\s*\n|\r[ \t]*\r/;
@@ -99,17 +99,13 @@ function cutItems(pieces: readonly Value[][], headings: ReadonlySet<string>): Va
   ];
 }
 
-/** A record for each line item, with its own values and those of the fields that don't repeat. There is at least one. */
-export function groupRecords(
-  text: string,
-  found: readonly Value[],
-  repeated: readonly string[],
-  single: readonly string[],
-): Value[][] {
-  const values = found.filter(({ label }) => !single.includes(label)).sort(compareSpans);
-  const fields = itemFields(cutAt(LINE_END, values, text), repeated);
-  const own = values.filter(({ label }) => fields.has(label));
-  const shared = found.filter(({ label }) => !fields.has(label) || single.includes(label));
-  const items = cutItems(piecesOf(own, text), headingFields(cutAt(LINE_END, own, text)));
-  return items.length === 0 ? [shared] : items.map((item) => [...shared, ...item]);
+/** The values of each item, given which fields are the items'. A heading's value is in each item below it. */
+export function groupItems(text: string, values: readonly Value[]): Value[][] {
+  const sorted = values.toSorted(compareSpans);
+  return cutItems(piecesOf(sorted, text), headingFields(cutAt(LINE_END, sorted, text)));
+}
+
+/** The fields that look like the items' in one document. Those of `repeated` are known to be. */
+export function guessColumns(text: string, values: readonly Value[], repeated: readonly string[]): Set<string> {
+  return itemFields(cutAt(LINE_END, values.toSorted(compareSpans), text), repeated);
 }
