@@ -35,6 +35,7 @@ export interface Problem {
 export interface BatchResult<Chunk = unknown> extends Outcome<Chunk>, Pick<Batch, "size" | "slow"> {
   readonly documents: number;
   readonly problems: readonly Problem[];
+  readonly warnings: readonly string[];
 }
 
 /** Bad input travels as data: an error would lose its class on the way, and trying again would not help. */
@@ -61,7 +62,15 @@ export function batchWork({ task, setup, reading }: Plan): (batch: Batch) => Pro
       for (const { id, problem, unreadable = false } of documents) {
         if (problem) problems.push({ id, message: problem, unreadable });
       }
-      return { ...(await work(documents)), documents: documents.length, size: batch.size, slow: batch.slow, problems };
+      const warnings = documents.flatMap(({ warning }) => warning ?? []);
+      return {
+        ...(await work(documents)),
+        documents: documents.length,
+        size: batch.size,
+        slow: batch.slow,
+        problems,
+        warnings,
+      };
     } catch (error) {
       if (error instanceof InputError) return { code: error.code, fault: error.fault };
       throw error;

@@ -20,6 +20,7 @@ export interface RunOptions extends ReadOptions, QueueOptions {
   readonly queue?: string | undefined;
   /** Told of each document that could not be read, or not all of it. */
   readonly onProblem?: ((problem: Problem) => void) | undefined;
+  readonly onWarning?: ((message: string) => void) | undefined;
   /** Bytes done and bytes in all; or, where the size of the input is not known, documents done. They end equal. */
   readonly onProgress?: ((done: number, total?: number) => void) | undefined;
 }
@@ -59,6 +60,7 @@ export async function* runTask<Name extends TaskName>(
   try {
     for await (const result of inOrder(remaining(), work, () => executor.width)) {
       for (const problem of result.problems) options.onProblem?.(problem);
+      for (const warning of result.warnings) options.onWarning?.(warning);
       doneBytes += result.size;
       doneDocuments += result.documents;
       // A compressed file holds more than its size says.

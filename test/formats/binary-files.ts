@@ -42,15 +42,32 @@ export function wordOf(paragraph: string, others: Record<string, string> = {}) {
   });
 }
 
+/** A workbook of these sheets' rows, in XML; `null` is a chart. Each of `formats`, a code or a built-in's number, is a style. */
+export function sheetsOf(
+  sheets: Record<string, string | null>,
+  { formats = [], from1904 = "0" }: { formats?: (string | number)[]; from1904?: string | undefined } = {},
+) {
+  const names = Object.keys(sheets);
+  const relation = (id: string, kind: string) =>
+    `<Relationship Id="${id}" Type="${SCHEMAS}/officeDocument/2006/relationships/${kind}" Target="${id}.xml"/>`;
+  const codes = formats.map((format, at) =>
+    typeof format === "string" ? `<numFmt numFmtId="${164 + at}" formatCode="${format}"/>` : "",
+  );
+  const styles = formats.map((format, at) => `<xf numFmtId="${typeof format === "string" ? 164 + at : format}"/>`);
+  return zipOf({
+    "xl/workbook.xml": `<workbook><workbookPr date1904="${from1904}"/><sheets>${names.map((name) => `<sheet name="${name}" r:id="${name}"/>`).join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${relation("styles", "styles")}${names.map((name) => relation(name, sheets[name] === null ? "chartsheet" : "worksheet")).join("")}</Relationships>`,
+    "xl/styles.xml": `<styleSheet><numFmts>${codes.join("")}</numFmts><cellXfs>${styles.join("")}</cellXfs></styleSheet>`,
+    ...Object.fromEntries(
+      names.map((name) => [`xl/${name}.xml`, `<worksheet><sheetData>${sheets[name] ?? ""}</sheetData></worksheet>`]),
+    ),
+  });
+}
+
 /** A workbook with a row for each of these cells, by their addresses. */
 export function workbookOf(cells: Record<string, string>) {
-  const relations = `${SCHEMAS}/officeDocument/2006/relationships`;
   const rows = Object.entries(cells).map(
     ([at, text]) => `<row r="${at.replace(/\D+/, "")}"><c r="${at}" t="inlineStr"><is><t>${text}</t></is></c></row>`,
   );
-  return zipOf({
-    "xl/workbook.xml": `<workbook xmlns:r="${relations}"><sheets><sheet name="A" r:id="a"/></sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="${relations}/worksheet" Target="worksheets/a.xml"/></Relationships>`,
-    "xl/worksheets/a.xml": `<worksheet><sheetData>${rows.join("")}</sheetData></worksheet>`,
-  });
+  return sheetsOf({ A: rows.join("") });
 }

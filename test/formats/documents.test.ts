@@ -195,8 +195,10 @@ describe("records", () => {
     const cover = { name: "About", columns: ["Rooms for March"], rows: [["Made by the office"]] };
     const table = (name: string) => ({ name, columns: ["id", "text"], rows: [["a", name]] });
     const [one, two] = [await workbookBytes([cover, table("May")]), await workbookBytes([table("May"), table("June")])];
-    expect(await documentsOf({ "a.xlsx": one })).toEqual([{ id: "a", text: "May" }]);
-    expect((await documentsOf({ "a.xlsx": two }))[0].problem).toMatch(/--sheet one of "May", "June"/);
+    expect(await documentsOf({ "a.xlsx": one })).toEqual([
+      { id: "a", text: "May", warning: expect.stringContaining("About") },
+    ]);
+    expect((await documentsOf({ "a.xlsx": two }))[0].problem).toMatch(/sheet.* one of "May", "June"/);
     expect(await documentsOf({ "a.xlsx": two }, { sheet: "june" })).toEqual([{ id: "a", text: "June" }]);
   });
 

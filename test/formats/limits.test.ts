@@ -63,10 +63,12 @@ test("Word and Excel files are measured by what they unpack to, and not by what 
       "under.docx": understated(wordOf(run + spaces(15))),
       "over.xlsx": understated(workbookOf({ A1: "text", A2: spaces(101) })),
       "under.xlsx": understated(workbookOf({ A1: "text", A2: ROOM })),
-      "long.xlsx": workbookOf({ A1: "text", A1048576: "stray" }),
-      "wide.xlsx": workbookOf({ A1: "text", XFD2000: "stray" }),
+      "long.xlsx": workbookOf({ A1: "text", A1048576: ROOM }),
+      "wide.xlsx": workbookOf(
+        Object.fromEntries(Array.from({ length: 2000 }, (_, row) => [`${row ? "A" : "XFD"}${row + 1}`, "text"])),
+      ),
     }),
-  ).toEqual(["16 MB", "Teal 4", "100 MB", "Teal 4", "500,000 rows", "20,000,000 cells"]);
+  ).toEqual(["16 MB", "Teal 4", "100 MB", "Teal 4", "Teal 4", "20,000,000 cells"]);
 });
 
 test.each([

@@ -3,6 +3,7 @@ import { FILE_LIMITS } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
 import { TABLE_ENDINGS, type TableFormat } from "../tables/read.js";
 import { cutJson, cutJsonLines } from "./json.js";
+import type { Identify } from "./mail.js";
 import { cutTable } from "./records.js";
 import type { Cutter, Decoder } from "./source.js";
 import { cutText, decodePlainText } from "./text.js";
@@ -43,7 +44,11 @@ export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<str
   ],
   [
     "eml",
-    { endings: ["eml"], limit: FILE_LIMITS.documentBytes, decode: async () => (await import("./mail.js")).decodeMail },
+    {
+      endings: ["eml"],
+      limit: FILE_LIMITS.documentBytes,
+      decode: async () => (await import("./mail.js")).mailDecoder(identify),
+    },
   ],
   ["mbox", { endings: ["mbox", "mbx"], cut: async () => (await import("./mbox.js")).cutMbox }],
   ["conllu", { endings: ["conllu"], cut: async () => (await import("./conllu.js")).cutConllu }],
@@ -67,6 +72,11 @@ export function formatBySignature(head: Buffer): string | undefined {
   const start = head.toString("latin1");
   return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }
+
+const identify: Identify = (name, head, stated) => {
+  const format = formatBySignature(head) ?? formatByEnding(name) ?? stated;
+  return { format, decode: DOCUMENT_FORMATS.get(format ?? "")?.decode };
+};
 
 export function unknownFormat(name: string, option: string, known: Iterable<string>): InputError {
   return new InputError("unknown-format", {

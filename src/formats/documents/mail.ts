@@ -1,104 +1,214 @@
-import { type AddressObject, type Attachment, type EmailAddress, type ParsedMail, simpleParser } from "mailparser";
+import { isUtf8 } from "node:buffer";
+import { buffer } from "node:stream/consumers";
+import { type MimeNode, Splitter, type SplitterChunk } from "@zone-eu/mailsplit";
+import libmime from "libmime";
+import { sum } from "../../numeric/arrays.js";
 import { InputError } from "../../text/input-error.js";
-import { decodeText } from "../files/decode.js";
+import { decodeText, loadEncoding } from "../files/decode.js";
 import { parseAs } from "../files/errors.js";
-import { FILE_LIMITS } from "../files/limits.js";
-import { DOCUMENT_FORMATS, formatByEnding } from "./formats.js";
+import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
+import { endingOf } from "../files/list.js";
 import { type Decoder, type SourceDocument, unreadable } from "./source.js";
+import { decodePlainText, notText } from "./text.js";
 
+const HEADERS = ["From", "To", "Cc", "Date", "Subject"];
 const FORMAT_OF_TYPE = new Map([
   ["application/pdf", "pdf"],
   ["message/rfc822", "eml"],
   ["text/html", "html"],
-  ["text/plain", "text"],
-  ["text/csv", "text"],
-  ["text/calendar", "text"],
 ]);
+const SIGNATURE = /^application\/(?:(?:x-)?pkcs7|pgp)-signature$|^application\/applefile$/;
+const SEALED = /^application\/(?:x-)?pkcs7-mime$|^multipart\/encrypted$/;
 
-function addressText({ name, address, group }: EmailAddress): string {
-  if (group) return group.map(addressText).join(", ") || name;
-  return name && address ? `${name} <${address}>` : name || (address ?? "");
+/** A plain version shorter than this may only say that the mail is best seen as HTML. */
+const SHORT_PLAIN_TEXT = 500;
+
+/** A file's format, by its first bytes or its name, or else the `stated` one; and its reader, if it holds one document. */
+export type Identify = (
+  name: string,
+  head: Buffer,
+  stated: string | undefined,
+) => { readonly format: string | undefined; readonly decode: (() => Promise<Decoder>) | undefined };
+
+interface Reading {
+  readonly identify: Identify;
+  /** How many mails this one lies within. */
+  readonly depth: number;
 }
 
-function headerText(mail: ParsedMail): string {
-  const addresses = (field: AddressObject | AddressObject[] = []): string =>
-    [field]
-      .flat()
-      .flatMap(({ value }) => value.map(addressText))
-      .join(", ");
-  // The date stays as its sender wrote it, so that it doesn't move with our time zone.
-  const date = mail.headerLines
-    .find(({ key }) => key === "date")
-    ?.line.replace(/^date:/i, "")
-    .replace(/\s+/g, " ")
-    .trim();
-  const headers = {
-    From: addresses(mail.from),
-    To: addresses(mail.to),
-    Cc: addresses(mail.cc),
-    Date: date,
-    Subject: mail.subject,
-  };
-  return Object.entries(headers)
-    .map(([name, value]) => (value ? `${name}: ${value}\n` : ""))
-    .join("");
+interface MailPart {
+  readonly node: InstanceType<typeof MimeNode>;
+  readonly children: MailPart[];
+  readonly chunks: Buffer[];
 }
 
-/** Nothing for a picture, or any other attachment in which we could not have read text. */
-async function readAttachment(
-  { filename = "", contentType, content }: Attachment,
-  depth: number,
-): Promise<SourceDocument | undefined> {
-  const format = [formatByEnding(filename), FORMAT_OF_TYPE.get(contentType)].find(
-    (name) => name && DOCUMENT_FORMATS.get(name)!.decode,
-  );
-  if (format === undefined) return undefined;
-  const name = filename || "without a name";
-  try {
-    return await (format === "eml"
-      ? readMail(content, name, depth + 1)
-      : (await DOCUMENT_FORMATS.get(format)!.decode!())(content, name, {}));
-  } catch (error) {
-    return unreadable(name, error);
+/** What a part of a mail gave: text of the body, or an attachment, whose id is its name. */
+interface Section extends SourceDocument {
+  readonly isBody?: boolean;
+}
+
+/** Mail states its own character sets. One that has a byte order mark, or only carriage returns, was saved by an editor. */
+function rawMessage(bytes: Uint8Array): Buffer {
+  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return raw[0]! < 0x80 && raw.includes("\n") ? raw : Buffer.from(decodeText(raw).replace(/\r(?!\n)/g, "\n"));
+}
+
+/** The tree of a message's parts. A message within it stays one part, and is read as a mail of its own. */
+async function splitMail(bytes: Uint8Array): Promise<MailPart | undefined> {
+  const parts = new Map<unknown, MailPart>();
+  for await (const chunk of new Splitter({ ignoreEmbedded: true }).end(
+    rawMessage(bytes),
+  ) as AsyncIterable<SplitterChunk>) {
+    if (chunk.type !== "node") {
+      // What a multipart holds outside its parts is its body only if it turns out to have none.
+      if (chunk.type === "body" || chunk.node.multipart) parts.get(chunk.node)?.chunks.push(chunk.value);
+      continue;
+    }
+    const part = { node: chunk as MailPart["node"], children: [], chunks: [] };
+    parts.set(chunk, part);
+    parts.get(chunk.parentNode)?.children.push(part);
   }
+  return parts.values().next().value;
 }
 
-async function readMail(bytes: Uint8Array, id: string, depth: number): Promise<SourceDocument> {
-  if (depth > FILE_LIMITS.mailNesting) {
-    const problem = `Mail is attached to mail more than ${FILE_LIMITS.mailNesting} deep.`;
-    throw new InputError("too-deep", { file: id, problem, fix: "Save the inner mail as a file of its own." });
-  }
-  const options = { skipHtmlToText: true, skipTextToHtml: true, skipTextLinks: true, skipImageLinks: true };
-  const mail = await parseAs("mail", id, () => simpleParser(rawMessage(bytes), options));
-  if (!mail.headerLines.some(({ key }) => /^[\w-]+$/.test(key))) {
+/** The main headers. The date stays as its sender wrote it, so that it doesn't move with our time zone. */
+function headerText({ node }: MailPart, id: string): string {
+  const lines = node.headers ? node.headers.getList() : [];
+  if (!lines.some(({ key }) => /^[\w-]+$/.test(key))) {
     throw new InputError("damaged-file", {
       file: id,
       problem: "This has no mail headers.",
-      fix: "If it is plain text, pass --from text.",
+      fix: "If it is plain text, end its name in .txt.",
     });
   }
-  const body =
-    mail.text?.trim() || !mail.html ? (mail.text ?? "") : await (await import("./html.js")).htmlText(mail.html, id);
-  const sections = [headerText(mail), body];
-  const problems: string[] = [];
-  for (const attachment of mail.attachments) {
-    const read = await readAttachment(attachment, depth);
-    if (read?.problem) problems.push(`Attachment ${read.id}: ${read.problem}`);
-    if (read?.text) sections.push(`Attachment: ${read.id}\n${read.text}`);
+  return HEADERS.map((name) => {
+    const values = lines
+      .filter(({ key }) => key === name.toLowerCase())
+      .map(({ line }) => decodeText(Buffer.from(line.slice(line.indexOf(":") + 1), "latin1")));
+    const value = libmime.decodeWords(values.map((text) => text.replace(/\s+/g, " ").trim()).join(", "));
+    const plain = name === "Subject" ? value : value.replace(/\\(.)|"/g, "$1").replace(/(^|, ?)\s*<([^<>]*)>/g, "$1$2");
+    return plain && `${name}: ${plain}\n`;
+  }).join("");
+}
+
+/** The stated character set, if it is one. Bytes beyond ASCII that are valid UTF-8 are never anything else. */
+async function encodingOf({ node: { charset } }: MailPart, bytes: Buffer): Promise<string | undefined> {
+  if (!charset || /^utf-?8$/i.test(charset) || (isUtf8(bytes) && bytes.some((byte) => byte >= 0x80))) return undefined;
+  return loadEncoding(charset).then(
+    () => charset,
+    () => undefined,
+  );
+}
+
+/** A file that is attached, or lies in an attached zip. Tables and records are read as the text that they are. */
+async function readAttached(
+  bytes: Buffer,
+  id: string,
+  type: string,
+  encoding: string | undefined,
+  reading: Reading,
+): Promise<Section[]> {
+  try {
+    const { format, decode } = reading.identify(id, bytes.subarray(0, 4096), FORMAT_OF_TYPE.get(type));
+    if (format === "eml") return [await readMail(bytes, id, { ...reading, depth: reading.depth + 1 })];
+    if (format === "xlsx") return [await (await import("../tables/excel-reader.js")).workbookDocument(bytes, id)];
+    if (endingOf(id) === "zip" && type !== "zipped") {
+      const files = await (await import("../files/zip.js")).unzip(
+        bytes,
+        id,
+        "a zip",
+        (name) => !/(?:^|\/)(?:\.|__MACOSX|$)/.test(name),
+      );
+      const sections: Section[] = [];
+      for (const [name, content] of files)
+        sections.push(...(await readAttached(content, `${id}/${name}`, "zipped", undefined, reading)));
+      return sections;
+    }
+    const isText = type.startsWith("text/") || isUtf8(bytes) || (format !== undefined && format !== "parquet");
+    if (!decode && !isText) throw notText(id, "Save it, and convert it to a format that can be read.");
+    const { text, problem } = await ((await decode?.()) ?? decodePlainText)(bytes, id, { encoding });
+    return [{ id, text, ...(problem && { problem }) }];
+  } catch (error) {
+    return [unreadable(id, error)];
   }
-  const text = `${sections
-    .map((section) => section.trimEnd())
-    .filter(Boolean)
-    .join("\n\n")}\n`;
+}
+
+async function readLeaf(part: MailPart, id: string, reading: Reading): Promise<Section[]> {
+  const { contentType, filename, disposition, parentNode, headers, multipart, flowed, delSp } = part.node;
+  const isInDigest = parentNode && parentNode.multipart === "digest" && headers && !headers.hasHeader("content-type");
+  const type = isInDigest ? "message/rfc822" : multipart ? "text/plain" : contentType || "text/plain";
+  // A logo or the like, which the body's HTML shows.
+  const isDecoration =
+    disposition !== "attachment" &&
+    type.startsWith("image/") &&
+    headers &&
+    (headers.hasHeader("content-id") || (parentNode && parentNode.multipart === "related"));
+  if (SIGNATURE.test(type) || isDecoration) return [];
+  const bytes = await buffer(part.node.getDecoder().end(Buffer.concat(part.chunks)));
+  const encoding = await encodingOf(part, bytes);
+  if (disposition === "attachment" || (filename && parentNode) || !/^text\/(?:plain|html)$/.test(type))
+    return readAttached(bytes, filename || "without a name", type, encoding, reading);
+  if (type === "text/html")
+    return [{ ...(await (await import("./html.js")).decodeHtml(bytes, id, { encoding })), isBody: true }];
+  const text = decodeText(bytes, encoding).replaceAll("\r\n", "\n");
+  return [{ id, text: flowed ? libmime.decodeFlowed(text, delSp) : text, isBody: true }];
+}
+
+function bodyLength(sections: readonly Section[]): number {
+  return sum(sections.map(({ text, isBody }) => (isBody ? text.trim().length : 0)));
+}
+
+/** Of several versions of one body, the first, unless a later one says far more. Each may have attachments of its own. */
+async function readAlternatives(versions: readonly MailPart[], id: string, reading: Reading): Promise<Section[]> {
+  let body: Section[] = [];
+  const attachments: Section[] = [];
+  for (const version of versions) {
+    const length = bodyLength(body);
+    if (length >= SHORT_PLAIN_TEXT && version.node.contentType === "text/html") continue;
+    const sections = await readPart(version, id, reading);
+    attachments.push(...sections.filter(({ isBody }) => !isBody));
+    if (length < SHORT_PLAIN_TEXT && bodyLength(sections) >= 2 * length) body = sections.filter(({ isBody }) => isBody);
+  }
+  return [...body, ...attachments];
+}
+
+async function readPart(part: MailPart, id: string, reading: Reading): Promise<Section[]> {
+  if (SEALED.test(part.node.contentType || "")) {
+    const problem =
+      "The message is encrypted, or sealed with its signature. Open it in the mail program, and save it as text.";
+    return [{ id, text: "", problem, isBody: true }];
+  }
+  if (part.children.length === 0) return readLeaf(part, id, reading);
+  if (part.node.multipart === "alternative") return readAlternatives(part.children, id, reading);
+  const sections: Section[] = [];
+  for (const child of part.children) {
+    sections.push(...(await readPart(child, id, reading)));
+    if (sum(sections.map(({ text }) => text.length)) > FILE_LIMITS.documentBytes) throw documentTooLarge(id);
+  }
+  return sections;
+}
+
+async function readMail(bytes: Uint8Array, id: string, reading: Reading): Promise<SourceDocument> {
+  if (reading.depth > FILE_LIMITS.mailNesting) {
+    const problem = `Mail is attached to mail more than ${FILE_LIMITS.mailNesting} deep.`;
+    throw new InputError("too-deep", { file: id, problem, fix: "Save the inner mail as a file of its own." });
+  }
+  const root = await parseAs(
+    "mail",
+    id,
+    async () => (await splitMail(bytes)) ?? Promise.reject(new Error("it is empty")),
+  );
+  const texts = [headerText(root, id)];
+  const sections = await readPart(root, id, reading);
+  const problems: string[] = [];
+  for (const { id: name, text, problem, isBody } of sections.sort((a, b) => Number(!a.isBody) - Number(!b.isBody))) {
+    if (problem) problems.push(isBody ? problem : `Attachment ${name}: ${problem}`);
+    if (text.trim()) texts.push(isBody ? text : `Attachment: ${name}\n${text}`);
+  }
+  const text = `${texts.flatMap((section) => section.trimEnd() || []).join("\n\n")}\n`;
   return { id, text, ...(problems.length > 0 && { problem: problems.join(" ") }) };
 }
 
-/** Mail states its own character sets. One that states none, or has a byte order mark, was saved by an editor as text. */
-function rawMessage(bytes: Uint8Array): Buffer {
-  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return raw[0]! < 0x80 && /charset/i.test(raw.toString("latin1"))
-    ? raw
-    : Buffer.from(decodeText(raw).replace(/\r(?!\n)/g, "\n"));
+export function mailDecoder(identify: Identify): Decoder {
+  return (bytes, id) => readMail(bytes, id, { identify, depth: 0 });
 }
-
-export const decodeMail: Decoder = (bytes, id) => readMail(bytes, id, 0);

@@ -127,7 +127,9 @@ const ROWS_IN_PART = 200;
 export function cutTable(format: TableFormat): Cutter {
   return async function* (chunks, { path }, options) {
     let known: RecordShape | undefined;
-    for await (const { columns, rows } of streamTable(format, chunks, path, options)) {
+    const warnings: string[] = [];
+    const onWarning = (message: string): number => warnings.push(message);
+    for await (const { columns, rows } of streamTable(format, chunks, path, { ...options, onWarning })) {
       for (let start = 0; start < rows.length; start += ROWS_IN_PART) {
         known ??= chooseShape(
           rows.slice(0, SAMPLE_SIZE).map((row) => rowRecord(columns, row)),
@@ -136,13 +138,15 @@ export function cutTable(format: TableFormat): Cutter {
         );
         const shape = known;
         yield documentsPart(
-          rows
-            .slice(start, start + ROWS_IN_PART)
-            .map((row) =>
-              row.fault
-                ? unreadable(`${path}:${row.line}`, row.fault)
-                : recordDocument(rowRecord(columns, row), shape, path, row.line, options),
-            ),
+          rows.slice(start, start + ROWS_IN_PART).map((row) =>
+            row.fault
+              ? unreadable(`${path}:${row.line}`, row.fault)
+              : {
+                  ...recordDocument(rowRecord(columns, row), shape, path, row.line, options),
+                  ...(row.problem && { problem: row.problem }),
+                  ...(warnings.length > 0 && { warning: warnings.splice(0).join(" ") }),
+                },
+          ),
         );
       }
     }

@@ -8,6 +8,8 @@ import type { InputFile } from "../files/bytes.js";
 export interface SourceDocument extends Document {
   /** Why the document, or a part of it, could not be read, and what to do. */
   readonly problem?: string;
+  /** Something to say of the file that it came from, which does not touch the document itself. */
+  readonly warning?: string;
   /** Nothing of it could be read, and its text is empty. */
   readonly unreadable?: true;
   /** The other cells of its row, as `keepColumns` asks. */

@@ -23,11 +23,15 @@ const STRAY_ZEROS = 2;
 /** Refuses a picture, a program or the like, whose zero bytes no text has near its start. */
 export function checkIsText(text: string, file: string): void {
   if (text.slice(0, 1024).split("\0").length <= STRAY_ZEROS + 1 && !text.startsWith("{\\rtf")) return;
-  const fix = FIXES.find(([endings]) => endings.test(endingOf(file)))?.[1];
-  throw new InputError("not-text", {
+  throw notText(file, `If it is UTF-16 without a byte order mark, pass ${option("encoding", "utf-16le")}.`);
+}
+
+export function notText(file: string, otherwise: string): InputError {
+  const fix = FIXES.find(([endings]) => endings.test(endingOf(file)))?.[1] ?? otherwise;
+  return new InputError("not-text", {
     file,
     problem: "This is not plain text, nor in another format that can be read.",
-    fix: fix ?? `If it is UTF-16 without a byte order mark, pass ${option("encoding", "utf-16le")}.`,
+    fix,
   });
 }
 

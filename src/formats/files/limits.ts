@@ -23,10 +23,10 @@ export const FILE_LIMITS = {
   markupElements: 300_000,
   /** Of the XML of a workbook that we read. */
   workbookBytes: 100 * MEGABYTE,
-  /** Of the sheets of a workbook that we read, from A1 to each one's last filled row and column. */
+  /** Of the sheets of a workbook that we read, in filled rows up to each one's last filled column. */
   sheetCells: 20_000_000,
-  /** Of one sheet. Beyond it, the library's time grows with the square of the rows. */
-  sheetRows: 500_000,
+  /** Of the columns or rows that one cell of a table in HTML or Word spans. */
+  cellSpan: 100,
   /** Of a Parquet row group, which is held packed and outside the heap. */
   rowGroupBytes: 2048 * MEGABYTE,
   /** Of one page of a Parquet column, which is unpacked whole. Writers aim at 1 MB, or at most 100 MB. */
@@ -103,17 +103,15 @@ export function unpackWithin(
   }
 }
 
-/** Refuses HTML or XML whose tree would not fit in memory. */
-export function checkElementCount(markup: string, file: string): void {
-  const opening = /<[^/]/g;
-  let count = 0;
-  while (count <= FILE_LIMITS.markupElements && opening.test(markup)) count++;
-  if (count <= FILE_LIMITS.markupElements) return;
-  throw tooMany(
-    "The document has",
-    FILE_LIMITS.markupElements,
-    "elements",
-    file,
-    "Save it as text, or cut it into parts.",
-  );
+/** Refuses HTML or XML whose tree would not fit in memory, or on the stack. */
+export function checkMarkupSize(elements: number, depth: number, file: string): void {
+  const fix = "Save it as text, or cut it into parts.";
+  if (elements > FILE_LIMITS.markupElements)
+    throw tooMany("The document has", FILE_LIMITS.markupElements, "elements", file, fix);
+  if (depth > FILE_LIMITS.nesting)
+    throw new InputError("too-deep", {
+      file,
+      problem: `Elements are nested more than ${FILE_LIMITS.nesting} deep.`,
+      fix,
+    });
 }

@@ -25,4 +25,6 @@ export interface GridRow {
   /** Its line in a text file, or its number in a sheet. */
   readonly line: number;
   readonly fault?: InputError;
+  /** Why one of its cells could not be read, and what to do. */
+  readonly problem?: string;
 }

@@ -16,6 +16,7 @@ import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { statOrNothing } from "../files/list.js";
 import type { GridRow } from "./cell.js";
 import { cellText } from "./cell.js";
+import { asStored, converterOf, EXACT_PARSERS } from "./parquet-values.js";
 
 /** A row group is turned into rows a slice at a time, of about this many bytes or cells. */
 const SLICE = { bytes: 16 * 1024 * 1024, cells: 1_000_000 };
@@ -34,6 +35,8 @@ function boundedCompressors(path: string): Compressors {
   const bounded = Object.entries(all).map(([name, unpack]) => [
     name,
     (page: Uint8Array, size: number): Uint8Array => {
+      // A column of nulls has an empty page, which the library's LZ4 takes for a damaged one.
+      if (size === 0) return new Uint8Array();
       if (size <= FILE_LIMITS.parquetPageBytes) return unpack(page, size);
       throw tooLarge("What a page in it unpacks to", FILE_LIMITS.parquetPageBytes, path, FIX);
     },
@@ -58,9 +61,16 @@ function checkGroup({ total_byte_size: bytes, columns }: RowGroup, path: string)
 export async function* readParquet(chunks: AsyncIterable<Buffer>, path: string): AsyncGenerator<GridRow[]> {
   const whole = await parseAs("Parquet", path, () => openBuffer(chunks, path));
   const metadata = await parseAs("Parquet", path, () => parquetMetadataAsync(whole));
-  const columns = parquetSchema(metadata).children.map(({ element }) => element.name);
+  const { children } = await parseAs("Parquet", path, () => parquetSchema(metadata));
+  const columns = children.map(({ element }) => element.name);
+  const converters = children.map(converterOf);
   yield [{ cells: columns, line: 0 }];
-  const common = { metadata, compressors: boundedCompressors(path) };
+  const common = {
+    metadata: { ...metadata, schema: metadata.schema.map(asStored) },
+    compressors: boundedCompressors(path),
+    parsers: EXACT_PARSERS,
+    utf8: false,
+  };
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     checkGroup(group, path);
@@ -73,7 +83,7 @@ export async function* readParquet(chunks: AsyncIterable<Buffer>, path: string):
       const rowEnd = Math.min(groupEnd, rowStart + Math.ceil(rows / slices));
       const records = await parseAs("Parquet", path, () => parquetReadObjects({ ...common, file, rowStart, rowEnd }));
       yield records.map((record, index) => ({
-        cells: columns.map((name) => cellText(record[name])),
+        cells: columns.map((name, column) => cellText(converters[column]!(record[name]))),
         line: rowStart + index + 1,
       }));
       rowStart = rowEnd;

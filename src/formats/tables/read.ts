@@ -1,6 +1,6 @@
 import { sum } from "../../numeric/arrays.js";
 import { InputError } from "../../text/input-error.js";
-import type { ReadOptions } from "../documents/source.js";
+import type { ReadOptions, Warn } from "../documents/source.js";
 import { collect, readChunks } from "../files/bytes.js";
 import { loadEncoding, readBlocks } from "../files/decode.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
@@ -26,6 +26,12 @@ export interface Table {
   readonly rows: readonly GridRow[];
 }
 
+interface TableOptions extends ReadOptions {
+  readonly onWarning?: Warn | undefined;
+  /** A workbook's dates and amounts are wanted as values, and not as its sheet shows them. */
+  readonly asValues?: boolean;
+}
+
 export function isTableFormat(format: string | undefined): format is TableFormat {
   return TABLE_FORMATS.some((name) => name === format);
 }
@@ -39,16 +45,16 @@ async function* gridOf(
   format: TableFormat,
   chunks: AsyncIterable<Buffer>,
   file: string,
-  options: ReadOptions,
+  options: TableOptions,
 ): AsyncGenerator<readonly GridRow[]> {
   if (format === "xlsx") {
     const { readWorkbook } = await import("./excel-reader.js");
-    yield await readWorkbook(
-      await collect(chunks, file),
-      file,
-      options.sheet,
-      (rows) => knownHeaderIndex(rows, options) >= 0,
-    );
+    yield await readWorkbook(await collect(chunks, file), file, {
+      name: options.sheet,
+      isTable: (rows) => knownHeaderIndex(rows, options) >= 0,
+      asValues: options.asValues ?? false,
+      warn: (message) => options.onWarning?.(message),
+    });
   } else if (format === "parquet") {
     yield* (await import("./parquet.js")).readParquet(chunks, file);
   } else {
@@ -99,11 +105,11 @@ export async function* streamTable(
   format: TableFormat,
   chunks: AsyncIterable<Buffer>,
   file: string,
-  options: ReadOptions,
+  options: TableOptions,
 ): AsyncGenerator<Table> {
   let columns: string[] | undefined;
   for await (const grid of gridOf(format, chunks, file, options)) {
-    let rows = grid.filter((row) => row.fault || row.cells.some(isFilled));
+    let rows = grid.filter((row) => row.fault || row.problem || row.cells.some(isFilled));
     if (columns === undefined) {
       if (rows.length === 0) continue;
       const index = format === "parquet" ? 0 : headerIndex(rows, options);
@@ -118,20 +124,23 @@ export async function* streamTable(
 }
 
 /** Reads the whole of a CSV, TSV, Excel or Parquet file, such as one of examples. An unknown ending is CSV. */
-export async function readTable(path: string, options: ReadOptions = {}): Promise<Table> {
+export async function readTable(path: string, options: TableOptions = {}): Promise<Table> {
   await loadEncoding(options.encoding);
   const byEnding = TABLE_FORMATS.find((name) => TABLE_ENDINGS[name].includes(endingOf(path)));
   const format = [options.from, byEnding].find(isTableFormat) ?? "csv";
   const all: Table[] = [];
   let size = 0;
-  for await (const part of streamTable(format, readChunks({ path, size: 0 }), path, options)) {
+  for await (const part of streamTable(format, readChunks({ path, size: 0 }), path, { ...options, asValues: true })) {
     all.push(part);
     for (const { cells } of part.rows) size += sum(cells.map((cell) => cell.length + 1));
     if (size > FILE_LIMITS.treeBytes)
       throw tooLarge("The table", FILE_LIMITS.treeBytes, path, "Keep only the rows that are filled in.");
   }
   const rows = all.flatMap((part) => part.rows);
-  for (const { fault } of rows) if (fault) throw fault;
+  for (const { fault, problem } of rows) {
+    if (fault) throw fault;
+    if (problem) options.onWarning?.(`${path}: ${problem}`);
+  }
   return { columns: all[0]?.columns ?? [], rows };
 }
 
