@@ -3,7 +3,7 @@
 import type { Stretch } from "../text/document.js";
 import { AFTER_AMOUNT, BEFORE_AMOUNT, readAmount } from "./amounts.js";
 import { DateGrammar, lacksYear } from "./dates.js";
-import { type ColumnType, looseText, plainText, type Readings, type ValueType } from "./readings.js";
+import { type ColumnType, type Convention, looseText, plainText, type Readings, type ValueType } from "./readings.js";
 import { DURATION_PART, DURATION_UNIT, durationKey, readDuration, readTime, WRITTEN_TIME } from "./times.js";
 
 export { type ColumnType, looseText, type ValueType } from "./readings.js";
@@ -17,6 +17,12 @@ export interface FoundValue extends Stretch {
   /** One for each thing that it may mean. Two values may be the same if they share one. */
   readonly keys: readonly string[];
 }
+
+/** With how many times as often one must be proven as the other. A German invoice has its "Version 2.1" too. */
+const RIVALS: readonly (readonly [Convention, Convention, odds: number])[] = [
+  ["decimal point", "decimal comma", 3],
+  ["day first", "month first", 10],
+];
 
 const grammars = new Map<string | undefined, DateGrammar>();
 
@@ -112,6 +118,20 @@ export function findValues(text: string): FoundValue[] {
   for (const { 0: digits, index } of plain.matchAll(NUMBERS))
     if (!taken[index]) found.push(amountAround(plain, index, index + digits.length));
   return found.filter(({ keys }) => keys.length > 0).sort((a, b) => a.start - b.start || b.end - a.end);
+}
+
+/** The conventions that some of these values can only be read in, unless others can only be read in a rival one. */
+export function provenConventions(values: Iterable<{ readonly readings: Readings }>): Set<Convention> {
+  const proofs = new Map<Convention, number>();
+  for (const { readings } of values) {
+    // Nobody starts with a year of two digits where the day or the month can come first.
+    const [only, other] = [...readings.keys()].filter((each) => each !== "year first");
+    if (only && !other) proofs.set(only, (proofs.get(only) ?? 0) + 1);
+  }
+  const count = (convention: Convention): number => proofs.get(convention) ?? 0;
+  return new Set(
+    RIVALS.flatMap(([a, b, odds]) => (count(a) > odds * count(b) ? a : count(b) > odds * count(a) ? b : [])),
+  );
 }
 
 /** Whether a value that was found can fill a column of this type. */

@@ -36,7 +36,7 @@ test.each([
   ["10", "110 10.5 2,10 A10.", ["10"]],
   ["星川", "会議は星川市で", ["星川"]],
   ["O'Neil café", "o’neil  CAFE\u0301!", ["o’neil  CAFE\u0301"]],
-  ["cafe", "café", []],
+  ["cafe", "café", ["café"]],
   ["3:30 PM", "at 3:30pm", ["3:30pm"]],
   ["417", "Ref 00417", ["00417"]],
   ["1234.5", "Due 1,234.50", ["1,234.50"]],
@@ -46,7 +46,9 @@ test.each([
   ["25-Mar-26", "On 25/03/2026", ["25/03/2026"]],
   ["15:30", "From 3:30 PM to 4 PM", ["3:30 PM"]],
 ])("the cell %j is found in %j", (cell, text, expected) => {
-  expect(new ValueFinder(text).find(cell).map(({ start, end }) => text.slice(start, end))).toEqual(expected);
+  expect(new ValueFinder({ id: "a", text }).find(cell).map(({ start, end }) => text.slice(start, end))).toEqual(
+    expected,
+  );
 });
 
 test.each([

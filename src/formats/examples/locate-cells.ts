@@ -25,7 +25,7 @@ export interface LocatedRows {
 }
 
 function locator(document: Document): (cell: FilledCell) => LocatedCell[] {
-  const finder = new ValueFinder(document.text);
+  const finder = new ValueFinder(document);
   const known = new Map<string, Pick<LocatedCell, "value" | "places" | "inWords">>();
   const placed = (cell: FilledCell, value: string): LocatedCell => {
     if (!known.has(value)) {
