@@ -35,18 +35,25 @@ function likelyMeanings(readings: Readings, proven: ReadonlySet<Convention>): Re
   );
 }
 
+/** Unlike the number of a section, 1.1., or a fraction. */
+function isLong({ start, end }: Stretch): boolean {
+  return end - start > 4;
+}
+
 /** A text's amounts, dates, times and durations, by what they may mean. */
 export class TypedValues {
   readonly #byKey = new Map<string, FoundValue[]>();
   readonly #proven: ReadonlySet<Convention>;
   /** For each offset, whether it is in a date or a time. */
   readonly #inDate: Uint8Array;
+  /** Whether most dates lack their year, as in a bank statement. */
   readonly #omitsYears: boolean;
 
   constructor(text: string) {
     const found = findValues(text);
     this.#proven = provenConventions(found);
-    this.#omitsYears = found.filter(({ keys }) => lacksYear(keys[0])).length > 2;
+    const dates = found.filter(({ type }) => type === "date");
+    this.#omitsYears = 2 * dates.filter((date) => lacksYear(date.keys[0]) && isLong(date)).length > dates.length;
     this.#inDate = new Uint8Array(text.length);
     for (const value of found) {
       const { type, keys, start, end } = value;
@@ -73,7 +80,7 @@ export class TypedValues {
           : [...own.values()].includes(meaning),
       );
     const withoutYear = type === "date" ? withKeys(keys.map((key) => `-${key.slice(4)}`)) : [];
-    const sure = [...withKeys(keys).filter(isSure), ...(this.#omitsYears ? withoutYear : [])];
+    const sure = [...withKeys(keys).filter(isSure), ...(this.#omitsYears ? withoutYear.filter(isLong) : [])];
     const apart = type === "money" ? written.filter(({ start }) => !this.#inDate[start]) : written;
     // A ledger may give a debit a sign that the statement shows by its column, or the other way round.
     const otherSign = type === "money" ? withKeys(keys.map((key) => String(-Number(key)))) : [];
