@@ -11,6 +11,18 @@ export type Role = (typeof ROLES)[number];
 /** The label of a pattern that counts for every field. */
 export const ANY_FIELD = "*";
 
+/**
+ * Where a field's score for a role lies among a position's scores. With F fields, those are laid out as
+ *
+ *   F starts | F insides | F ends | the start, inside and end of `ANY_FIELD`, which is field F.
+ *
+ * `completeScores` then adds the last three to every field's, and each inside to its start, since a value's first
+ * token is inside it. Inner loops step through this layout without calling this function.
+ */
+export function scoreSlot(role: number, field: number, fieldCount: number): number {
+  return field === fieldCount ? ROLES.length * fieldCount + role : role * fieldCount + field;
+}
+
 export interface WeightedPattern {
   /** A field, or `ANY_FIELD`. */
   readonly label: string;
@@ -60,7 +72,7 @@ export interface FieldPrior {
   readonly after: readonly number[];
   /** The same with no token between. */
   readonly rightAfter: readonly number[];
-  /** How far a value's probability is drawn up toward that of the same words elsewhere in its document: 0 to 1. */
+  /** Label consistency: how far a value's probability is drawn up toward that of the same words elsewhere in its document: 0 to 1. */
   readonly echo: number;
   /** How surely all of a document's values have the same words: 0 to 1. Absent unless the examples repeat one so. */
   readonly sole?: number | undefined;

@@ -87,10 +87,7 @@ export interface SlotWeights {
   readonly weights: number[];
 }
 
-/**
- * Turns the sums of a position's weights into its scores. Those of `ANY_FIELD`, which follow the fields' own, are added
- * to every field. And a value that starts has its first token inside, so the inside score is added to the start.
- */
+/** Turns the sums of a position's weights into its scores, as `scoreSlot` says. */
 export function completeScores(scores: Float32Array, at: number, fieldCount: number): void {
   const sharedStart = scores[at + 3 * fieldCount]!;
   const sharedInside = scores[at + 3 * fieldCount + 1]!;

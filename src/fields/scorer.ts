@@ -4,14 +4,14 @@ import type { Knowledge, TokenTest } from "../text/classes/token-class.js";
 import type { Document } from "../text/document.js";
 import type { Tokens } from "../text/tokens.js";
 import { EDGE_WORD, type Vocabulary } from "../text/vocabulary.js";
-import { ANY_FIELD, type ModelBase, ROLES } from "./model.js";
+import { ANY_FIELD, type ModelBase, ROLES, scoreSlot } from "./model.js";
 import { type Pattern, type PlacedTest, placedTests } from "./pattern.js";
 import { PatternIndex, type SlotWeights } from "./pattern-index.js";
 import { BLOCK, CachedSum, RowPool } from "./score-cache.js";
 
 /** Gathers the weights of patterns that are one object, as the same pattern for several fields and roles is. */
 function weightsByPattern({ patterns, fields }: ModelBase): SlotWeights[] {
-  const numbers = new Map(fields.map((field, number) => [field, number]));
+  const numbers = new Map([...fields, ANY_FIELD].map((field, number) => [field, number]));
   const gathered = new Map<Pattern, SlotWeights>();
   for (const { pattern, weight, role, label } of patterns) {
     let own = gathered.get(pattern);
@@ -19,12 +19,7 @@ function weightsByPattern({ patterns, fields }: ModelBase): SlotWeights[] {
       own = { tests: placedTests(pattern), slots: [], weights: [] };
       gathered.set(pattern, own);
     }
-    const roleNumber = ROLES.indexOf(role);
-    own.slots.push(
-      label === ANY_FIELD
-        ? ROLES.length * fields.length + roleNumber
-        : roleNumber * fields.length + numbers.get(label)!,
-    );
+    own.slots.push(scoreSlot(ROLES.indexOf(role), numbers.get(label)!, fields.length));
     own.weights.push(weight);
   }
   return [...gathered.values()];
@@ -61,8 +56,7 @@ function basisOf(tests: readonly PlacedTest[], table: TokenAttributes): Basis {
 /**
  * Sums the weights of a model's patterns at each position of a text. The patterns are sorted by what they look at, and
  * each group's sum is remembered, so that a position's scores are the sum of a few rows that are mostly known.
- *
- * Scores lie at `role * fields + field`. Those for the start include the first token's inside score.
+ * `scoreSlot` says how they are laid out.
  */
 export class Scorer {
   readonly table: TokenAttributes;

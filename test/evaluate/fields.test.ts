@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { evaluate } from "../../src/evaluate/fields/cross-validate.js";
 import { assess } from "../../src/evaluate/fields/evaluation.js";
-import { estimate } from "../../src/evaluate/fields/interval.js";
+import { estimate } from "../../src/evaluate/fields/scores.js";
 import { makeFolds } from "../../src/evaluate/folds.js";
 import { seededRandom } from "../../src/numeric/random.js";
 import { toJsonLines, workspace } from "../support/workspace.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatModel, learn, parseModel } from "../../src/fields/index.js";
-import { USUAL_BEAM } from "../../src/fields/learn/weighted/settings.js";
+import { SETTINGS } from "../../src/fields/learn/weighted/settings.js";
 import { Decoder } from "../../src/fields/weighted/decoder.js";
 import { CountWeigher, favourOneValue } from "../../src/fields/weighted/rescore.js";
 import { Segments } from "../../src/fields/weighted/segments.js";
@@ -80,7 +80,7 @@ test("with a beam that drops nothing, the probabilities are those of listing eve
 });
 
 test("the usual beam changes them little", () => {
-  const all = Array.from({ length: 200 }, (_, seed) => differences(seed, USUAL_BEAM)).flat();
+  const all = Array.from({ length: 200 }, (_, seed) => differences(seed, SETTINGS.beams.usual)).flat();
   expect(all.filter((difference) => difference > 0.05).length / all.length).toBeLessThan(0.01);
 });
 
@@ -107,7 +107,7 @@ test("among many fields, only the likeliest values start at a position", () => {
   const prior = { layer: 0, lengths: [0], longest: 1, after: flat, rightAfter: flat, counts: [0, 0, 0] };
   const scores = new Float32Array(2 * 3 * count);
   scores[57] = 3;
-  const found = new Decoder(new Array(count).fill(prior), USUAL_BEAM).decode(scores, 1, 3 * count);
+  const found = new Decoder(new Array(count).fill(prior), SETTINGS.beams.usual).decode(scores, 1, 3 * count);
   const fields = [...found.fields.subarray(0, found.count)];
   expect(fields).toHaveLength(24);
   // The reading without a value, 23 of the equal fields, and the best.

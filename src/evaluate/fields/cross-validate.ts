@@ -5,10 +5,9 @@ import type { Fold } from "../../numeric/folds.js";
 import { bareDocument, compareText, type Document, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { makeFolds } from "../folds.js";
-import { curveSizes, outlookOf } from "./curve.js";
 import { assess, type Evaluation } from "./evaluation.js";
 import { mark, type Trial, wantedValues } from "./outcomes.js";
-import { scoreboard } from "./scores.js";
+import { curveSizes, outlookOf, scoreboard } from "./scores.js";
 
 export interface EvaluateOptions extends LearnOptions, ExtractOptions {
   /** Into how many parts the examples are dealt. By default 5. */
@@ -20,7 +19,7 @@ export interface EvaluateOptions extends LearnOptions, ExtractOptions {
 }
 
 /** The trials of models that each learned from `size` documents. */
-interface Run {
+interface Round {
   readonly size: number;
   readonly trials: readonly Trial[];
 }
@@ -51,28 +50,28 @@ export function evaluate(
   const most = Math.round((tagged.length * (folds.length - 1)) / folds.length);
   const sizes = options.curve === false ? [most] : curveSizes(most);
   const models = sizes.length * folds.length;
-  const runs: Run[] = [];
+  const rounds: Round[] = [];
   for (const [halvings, size] of sizes.entries()) {
     // The headline score and the outlook's doubling need full models. The curve's earlier points only show its shape.
     const quick = options.quick || halvings > 1;
     const trials: Trial[] = [];
-    runs.unshift({ size, trials });
+    rounds.unshift({ size, trials });
     for (const [index, fold] of folds.entries()) {
       const onProgress = (done: number, total: number): void =>
         options.onProgress?.(halvings * folds.length + index + (0.99 * done) / total, models);
       const settings = { ...options, fields, quick, onProgress };
       trials.push(...tryFold(fold, size === most ? Infinity : size, [...documents, ...tagged], settings));
       // A point of the curve is comparable with the others only when it has the same documents.
-      if (halvings === 0 || index === folds.length - 1) options.onInterim?.(summarise(runs, fields, folds.length));
+      if (halvings === 0 || index === folds.length - 1) options.onInterim?.(summarise(rounds, fields, folds.length));
     }
   }
   options.onProgress?.(models, models);
-  return summarise(runs, fields, folds.length);
+  return summarise(rounds, fields, folds.length);
 }
 
-/** `runs` go from the smallest size up. */
-function summarise(runs: readonly Run[], fields: readonly string[], folds: number): Evaluation {
-  const sorted = runs.map(({ trials }) =>
+/** `rounds` go from the smallest size up. */
+function summarise(rounds: readonly Round[], fields: readonly string[], folds: number): Evaluation {
+  const sorted = rounds.map(({ trials }) =>
     trials.toSorted(
       (a, b) => compareText(a.document.id, b.document.id) || compareText(a.document.text, b.document.text),
     ),
@@ -81,7 +80,7 @@ function summarise(runs: readonly Run[], fields: readonly string[], folds: numbe
   return {
     ...assess(sorted.at(-1)!, fields),
     folds,
-    curve: marked.map((run, index) => ({ documents: runs[index]!.size, ...scoreboard(run, fields) })),
+    curve: marked.map((round, index) => ({ documents: rounds[index]!.size, ...scoreboard(round, fields) })),
     ...(marked.length > 1 && { outlook: outlookOf(marked.at(-2)!, marked.at(-1)!, fields) }),
   };
 }

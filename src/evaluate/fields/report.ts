@@ -1,13 +1,100 @@
+import type { Stretch } from "../../text/document.js";
 import { counted, excerpt } from "../../text/wording.js";
 import { escapeMarkup } from "../markup.js";
 import { linePlot, type PlotPoint } from "../plot.js";
 import type { Evaluation } from "./evaluation.js";
-import { highlight } from "./highlight.js";
-import type { Estimate } from "./interval.js";
-import type { Marked } from "./outcomes.js";
-import { REPORT_STYLE } from "./report-style.js";
-import { MEASURES } from "./scores.js";
-import { confidenceTable, methodSentence, outlookSentence, percent, type ReportTable, scoreTable } from "./wording.js";
+import type { Marked, Outcome } from "./outcomes.js";
+import { type Estimate, MEASURES } from "./scores.js";
+import {
+  confidenceTable,
+  MISTAKE_NAMES,
+  methodSentence,
+  outlookSentence,
+  percent,
+  type ReportTable,
+  scoreTable,
+} from "./wording.js";
+
+/** Each kind of mark has a line of its own as well as a colour, so that none depends on telling colours apart. */
+const REPORT_STYLE = `
+body { margin: 0; background: #fafaf7; color: #222; font: 16px/1.5 system-ui, sans-serif }
+main { max-width: 56rem; margin: auto; padding: 1.5rem }
+h2 { margin-top: 2.5rem; font-size: 1.3rem }
+small, sub, th { color: #595959 }
+svg { max-width: 100%; height: auto }
+.cards { display: flex; flex-wrap: wrap; gap: 1rem }
+.cards div { flex: 1 1 12rem; padding: 0.8rem 1rem }
+.cards div, details, svg { background: #fff; border: 1px solid #e2e2dc; border-radius: 8px }
+.cards b, .cards small { display: block }
+.cards b { font-size: 2.2rem; line-height: 1.2 }
+table { width: 100%; margin: 1rem 0; border-collapse: collapse; font-size: 0.93rem }
+caption { font-weight: 600; text-align: left; padding: 0.3rem 0.5rem }
+th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #e2e2dc; text-align: left; overflow-wrap: break-word }
+th { font-weight: 500 }
+.figures { table-layout: fixed; font-variant-numeric: tabular-nums }
+.figures :is(th, td) + * { text-align: right }
+details { margin: 0.6rem 0; padding: 0.5rem 1rem }
+summary { cursor: pointer; font-weight: 600 }
+summary small { font-weight: 400 }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; font: 0.9rem/1.8 ui-monospace, monospace }
+sub { margin: 0 0.3em; font: 0.72rem system-ui, sans-serif; vertical-align: baseline; white-space: nowrap; unicode-bidi: isolate }
+mark { color: inherit; border-radius: 2px; padding: 1px 0 }
+.right { background: #d9f0e6 }
+.missed { background: #d6e9f8; border-bottom: 2px dashed #0072b2 }
+.spurious { background: #fbdccb; text-decoration: line-through #d55e00 }
+.boundary { background: #fcefb4; border-bottom: 2px solid #b37b00 }
+`;
+
+/** Where outcomes overlap, the text shows the last of these. */
+const LAYERS: readonly Outcome["kind"][] = ["right", "missed", "spurious", "boundary"];
+/** An unmarked stretch longer than twice this keeps only this much at each end. */
+const CONTEXT = 400;
+
+interface Stroke extends Stretch {
+  readonly kind: Outcome["kind"];
+}
+
+/** A value with wrong edges shows in three parts: what only the tag has, what only the value has, and what both do. */
+function strokesOf({ kind, tag, found }: Outcome): Stroke[] {
+  if (kind !== "boundary") return [{ ...(tag ?? found), kind }];
+  return [
+    { ...tag, kind: "missed" },
+    { ...found, kind: "spurious" },
+    { start: Math.max(tag.start, found.start), end: Math.min(tag.end, found.end), kind },
+  ];
+}
+
+function caption({ kind, tag, found }: Outcome): string {
+  const words = [(tag ?? found).label, kind === "right" ? "" : MISTAKE_NAMES[kind], found?.confidence.toFixed(2)];
+  return `<sub>${escapeMarkup(words.filter(Boolean).join(" · "))}</sub>`;
+}
+
+/** A document's text as HTML, with each outcome marked and then named. */
+function highlight({ document: { text }, outcomes }: Marked): string {
+  const layers = new Uint8Array(text.length);
+  for (const { start, end, kind } of outcomes.flatMap(strokesOf)) {
+    for (let at = start; at < end; at++) layers[at] = Math.max(layers[at]!, LAYERS.indexOf(kind) + 1);
+  }
+  const captions = new Map<number, string>();
+  for (const outcome of outcomes) {
+    const end = Math.max(outcome.tag?.end ?? 0, outcome.found?.end ?? 0);
+    captions.set(end, (captions.get(end) ?? "") + caption(outcome));
+  }
+  const pieces: string[] = [];
+  for (let from = 0, to = 1; to <= text.length; to++) {
+    if (to < text.length && layers[to] === layers[from] && !captions.has(to)) continue;
+    const kind = LAYERS[layers[from]! - 1];
+    const piece = text.slice(from, to);
+    pieces.push(kind ? `<mark class="${kind}">${escapeMarkup(piece)}</mark>` : plain(piece), captions.get(to) ?? "");
+    from = to;
+  }
+  return pieces.join("");
+}
+
+function plain(text: string): string {
+  if (text.length <= 2 * CONTEXT) return escapeMarkup(text);
+  return `${escapeMarkup(text.slice(0, CONTEXT))}<small> […] </small>${escapeMarkup(text.slice(-CONTEXT))}`;
+}
 
 /** Past these, a browser struggles and nobody reads on. The JSON output has everything. */
 const MOST_DOCUMENTS = 300;

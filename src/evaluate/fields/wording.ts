@@ -1,10 +1,8 @@
 // What the terminal and the HTML report both say, so that they say it alike.
 
 import { counted } from "../../text/wording.js";
-import { SMALL_GAIN } from "./curve.js";
 import type { Evaluation, Mistake } from "./evaluation.js";
-import type { Estimate } from "./interval.js";
-import type { Measure, Score, Scoreboard } from "./scores.js";
+import { type Estimate, type Measure, type Score, type Scoreboard, SMALL_GAIN } from "./scores.js";
 
 export interface ReportTable {
   readonly title: string;

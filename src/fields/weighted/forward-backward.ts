@@ -70,11 +70,16 @@ const SIBLING = 2;
 const OPENING = 3;
 
 /**
- * What the forward pass of a `Lattice` leaves behind, and the way back through it.
+ * The α of a `Lattice`'s forward pass, and the backward pass through them.
  *
- * State g holds the mass of the readings so far that have no value open and whose last value is of member g, and
- * state `size + 1 + g` those of them whose last value ends right here. Going back takes the derivative of the log of
- * the total mass with respect to each step, which times the step's mass is its probability.
+ * State g is (member g, apart), and state `size + 1 + g` is (member g, touching); member `size` is "no field".
+ * With Z = Σ α_end(state), β_j(state) is ∂ log Z / ∂ α_j(state), so that
+ *
+ *   β_end(state) = 1 / Z
+ *   β_i(state)   = β_{i+1}(its field, apart) + Σ_f Σ_{j > i} exp(order(state, f) + s(f, i, j)) · β_j(f, touching)
+ *   P(f, i, j)   = Σ_state α_i(state) · exp(order(state, f) + s(f, i, j)) · β_j(f, touching).
+ *
+ * An opening is a pair (f, i), and a closing adds a j. Each position's α are rescaled to add up to about 1.
  */
 export class ForwardBackward {
   readonly #onOrder: OrderListener | undefined;

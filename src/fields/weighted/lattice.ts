@@ -6,7 +6,7 @@ import type { Segments } from "./segments.js";
 /** Items of an open value in `#open`. */
 const MEMBER = 0;
 const FIRST = 1;
-/** Its number in the trail, once it has ended somewhere. */
+/** Its number in `ForwardBackward`, once it has ended somewhere. */
 const OPENING = 2;
 const ITEMS = 3;
 
@@ -22,7 +22,13 @@ const MOST_STARTS = 24;
  *
  *   start(first) + Σ inside(token) + end(after) + length(after − first) + order(previous field, field).
  *
- * This is the forward pass, which keeps the values that are open within a beam. `ForwardBackward` holds the masses.
+ * Call that sum without its last term s(f, i, j), for a value of field f from position i to j. The forward pass is
+ *
+ *   α_j(f, touching) = Σ_{i < j} Σ_state α_i(state) · exp(order(state, f) + s(f, i, j))
+ *   α_j(f, apart)    = α_{j−1}(f, apart) + α_{j−1}(f, touching),       α_0(no field, touching) = 1,
+ *
+ * where a state is the field of the last value, and whether that ends right here. The sum over i runs only over the
+ * values that are still open within a beam, which this class keeps. `ForwardBackward` holds the α, and goes back.
  */
 export class Lattice {
   /** The first `slotCount` are the scores that the next step reads: every start, and each open field's inside and end. */
@@ -41,7 +47,7 @@ export class Lattice {
   readonly #bestOpen: Float64Array;
   readonly #listedAt: Int32Array;
 
-  /** The masses are those of the trail times exp of this. */
+  /** The masses are the stored α times exp of this. */
   #scale = 0;
   #isTouching = false;
   #position = 0;
@@ -91,7 +97,7 @@ export class Lattice {
     this.slotCount = this.#order.fields.length;
   }
 
-  /** Passes one token. The scores of the position before it start at `at`, laid out as `Scorer` says. */
+  /** Passes one token. The scores of the position before it start at `at`, laid out as `scoreSlot` says. */
   step(scores: Float32Array, at: number): void {
     if (this.#position > 0) this.#arrive(scores, at);
     this.#start(scores, at);

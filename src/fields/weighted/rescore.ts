@@ -5,7 +5,7 @@ import type { Segments } from "./segments.js";
 /** Less likely segments than this lend nothing to others. */
 const LEAST_TO_LEND = 0.1;
 
-/** A hash of a field and a run of words. */
+/** A hash of a field and its words, which all mentions of one value share. */
 export function mentionKey(field: number, first: number, after: number, wordAt: (token: number) => number): number {
   let key = field + 1;
   for (let token = first; token < after; token++) key = Math.imul(key ^ (key >>> 15), 0x2c1b3c6d) + wordAt(token);
@@ -13,7 +13,7 @@ export function mentionKey(field: number, first: number, after: number, wordAt: 
 }
 
 /**
- * Words that are a value in one place of a document tend to be so in the others, where the context may say nothing.
+ * Label consistency: words that are a value in one place of a document tend to be so in the others, where the context may say nothing.
  * Moves each segment's probability the share `echo` of the way up to the greatest among those with its field and words.
  */
 export function enforceConsistency(

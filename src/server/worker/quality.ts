@@ -1,14 +1,12 @@
 import { evaluate } from "../../evaluate/fields/cross-validate.js";
 import type { Evaluation } from "../../evaluate/fields/evaluation.js";
-import type { Estimate } from "../../evaluate/fields/interval.js";
-import type { Score, Scoreboard } from "../../evaluate/fields/scores.js";
+import type { Estimate, Score, Scoreboard } from "../../evaluate/fields/scores.js";
 import type { Slip } from "../../evaluate/fields/slips.js";
 import { outlookSentence } from "../../evaluate/fields/wording.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
 import type { TaggedDocument } from "../../text/document.js";
-import type { JobContext } from "./context.js";
-import { portion, QUICK_CHARACTERS } from "./context.js";
+import { type JobContext, portion, QUICK_CHARACTERS } from "./context.js";
 
 export interface QualityInput {
   readonly examples: readonly TaggedDocument[];

@@ -3,10 +3,9 @@ import { isComplete, overlap, type Span, type Stretch, type TaggedDocument } fro
 import { tokenise } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
 import { valuesOf } from "../training-set.js";
+import { SETTINGS } from "./settings.js";
 
 const LETTERS = "aeioubdgklmnprstv";
-/** This share of a copy's values stay as they are, since their look does say something. */
-const UNCHANGED = 0.4;
 const JOINERS = [" ", " ", "-", ",", "."];
 
 function pick<T>(items: ArrayLike<T>, random: Random): T {
@@ -54,7 +53,7 @@ function copyOf(
     const shift = made.length - copied;
     if (
       !known.has(span.label) ||
-      random() < UNCHANGED ||
+      random() < SETTINGS.augmentation.unchanged ||
       spans.some((other) => other !== span && overlap(other, span))
     ) {
       moved.push({ ...span, start: span.start + shift, end: span.end + shift });
@@ -136,13 +135,6 @@ function negativeExample(copy: TaggedDocument, captioned: ReadonlySet<string>, r
   return [{ ...copy, text: changed, spans: spans.filter((span) => span !== value) }];
 }
 
-/** Every so many copies, one also gets a negative example. */
-const NEGATIVE_EVERY = 4;
-/** A lone example gets this many copies, and each of n examples this many over n². */
-const COPIES = 24;
-/** Longer examples show enough values of their own, and copies of them would be slow to learn from. */
-const LONGEST = 10_000;
-
 /**
  * For each example, copies with made-up values in the places of its own. From one to three examples, a learner can't
  * tell whether `Total: 12.50` shows where totals stand or what they look like. People mean the first, and the copies
@@ -150,9 +142,12 @@ const LONGEST = 10_000;
  */
 export function augment(examples: readonly TaggedDocument[], random: Random): TaggedDocument[][] {
   const tagged = examples.filter(
-    ({ spans, alternatives, text }) => spans.length > 0 && !alternatives && text.length <= LONGEST,
+    ({ spans, alternatives, text }) =>
+      spans.length > 0 && !alternatives && text.length <= SETTINGS.augmentation.longest,
   );
-  const copies = Math.floor(COPIES / examples.filter((example) => valuesOf(example).length > 0).length ** 2);
+  const copies = Math.floor(
+    SETTINGS.augmentation.copies / examples.filter((example) => valuesOf(example).length > 0).length ** 2,
+  );
   if (copies === 0) return examples.map(() => []);
   const known = anchoredValues(tagged);
   const captioned = captionedFields(tagged);
@@ -161,7 +156,7 @@ export function augment(examples: readonly TaggedDocument[], random: Random): Ta
     const made = Array.from({ length: isFit ? copies : 0 }, () => copyOf(example, known, random));
     return made.flatMap((copy, n) => [
       copy,
-      ...(n % NEGATIVE_EVERY === 0 ? negativeExample(copy, captioned, random) : []),
+      ...(n % SETTINGS.augmentation.negativeEvery === 0 ? negativeExample(copy, captioned, random) : []),
     ]);
   });
 }

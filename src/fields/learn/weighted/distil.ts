@@ -2,16 +2,11 @@ import { ROLES } from "../../model.js";
 import type { Matches } from "./features.js";
 import { firstDocuments, type Instance } from "./instance.js";
 import { mixed } from "./self-training.js";
-import { WIDE_BEAM } from "./settings.js";
+import { SETTINGS } from "./settings.js";
 import { answers, Trainer } from "./trainer.js";
 
-/** Patterns are added in at most this many rounds, a few for each field at a time. */
-const ROUNDS = 12;
 /** Each field has a pattern that matches everywhere for its starts, and one for its insides. */
 const BIASES = 2;
-
-/** A few patterns must each carry much weight, so steps are long. */
-const RATE = 0.3;
 
 interface Choice {
   readonly feature: number;
@@ -74,7 +69,7 @@ export function distil(
   untagged: readonly Matches[],
   limit: number,
 ): Trainer {
-  const sample = firstDocuments(untagged, 25_000);
+  const sample = firstDocuments(untagged, SETTINGS.distillation.tokens);
   const guesses = answers(full, sample).map(
     (spans, n): Instance => ({
       ...sample[n]!,
@@ -84,14 +79,14 @@ export function distil(
   );
   const all = mixed(instances, guesses);
   const student = new Trainer(full.context, instances);
-  student.beam = WIDE_BEAM;
+  student.beam = SETTINGS.beams.wide;
   const fieldCount = student.priors.length;
   const biases = Math.min(BIASES, limit);
   student.weights.startSparse(biases);
   const epochs = Math.ceil(100 / all.length);
-  const rounds = Math.min(ROUNDS, limit - biases);
+  const rounds = Math.min(SETTINGS.distillation.rounds, limit - biases);
   const counts = student.priors.map(() => biases);
-  student.train(all, { epochs, rate: RATE, keep: 1 });
+  student.train(all, { epochs, rate: SETTINGS.distillation.rate, keep: 1 });
   for (let round = 1; round <= rounds; round++) {
     const allowed = biases + Math.round(((limit - biases) * round) / rounds);
     const choices = bestAdditions(student, all, Math.ceil((limit - biases) / rounds / ROLES.length));
@@ -100,7 +95,7 @@ export function distil(
       counts[slot % fieldCount]!++;
       student.weights.admit(feature, slot);
     }
-    student.train(all, { epochs: round === rounds ? 4 * epochs : epochs, rate: RATE, keep: 1 });
+    student.train(all, { epochs: round === rounds ? 4 * epochs : epochs, rate: SETTINGS.distillation.rate, keep: 1 });
   }
   return student;
 }

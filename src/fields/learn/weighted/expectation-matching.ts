@@ -2,6 +2,7 @@ import { sum } from "../../../numeric/arrays.js";
 import { Decoder } from "../../weighted/decoder.js";
 import type { Matches } from "./features.js";
 import { firstDocuments, type Instance } from "./instance.js";
+import { SETTINGS } from "./settings.js";
 import type { Trainer } from "./trainer.js";
 
 /** For each field: what to add to its bias, and its scores for no, one or more values in a document. */
@@ -12,17 +13,6 @@ interface Target {
   readonly log: number;
   readonly variance: number;
 }
-
-/** The mean and variance of the shifts that fields turn out to need. */
-const USUAL_SHIFT = 0.5;
-const SHIFT_VARIANCE = 0.5;
-/** People and `suggest` don't pick examples at random, which adds this to the variance of every rate. */
-const CHOICE_VARIANCE = 0.15;
-const SHIFT_STEPS = 2;
-const COUNT_STEPS = 2;
-/** The scores of the sample are held in memory, and more of them would hardly change the result. */
-const SAMPLE_TOKENS = 20_000;
-const MOST_SCORES = 1_500_000;
 
 function countIn({ values }: Instance, field: number): number {
   return values.filter((span) => span.field === field).length;
@@ -46,7 +36,7 @@ function targetOf(field: number, instances: readonly Instance[], sample: readonl
     .reduce((best, fit) => (fit.variance < best.variance ? fit : best));
 }
 
-/** Decodes one sample again and again, as the rates change. */
+/** Decodes one sample again and again, as the corrections change. */
 class ExpectedCounts {
   readonly #trainer: Trainer;
   readonly #sample: readonly Matches[];
@@ -93,17 +83,20 @@ class ExpectedCounts {
 /** Newton's method on gap² / variance + (shift − usual)² / its variance, where gap is the log of wanted over expected values. */
 function fitShifts(expected: ExpectedCounts, targets: readonly (Target | undefined)[]): number[] {
   const shifts = targets.map(() => 0);
-  for (let step = 0; step < SHIFT_STEPS; step++) {
+  for (let step = 0; step < SETTINGS.expectations.steps; step++) {
     const { values, doubts } = expected.take();
     targets.forEach((target, field) => {
       if (!target) return;
-      const pull = (target.variance + CHOICE_VARIANCE) / SHIFT_VARIANCE;
+      const pull = (target.variance + SETTINGS.expectations.choiceVariance) / SETTINGS.expectations.shiftVariance;
       // d log(values) / d shift = Σ p (1 − p) / Σ p
       const response = (doubts[field]! + 0.01) / (values[field]! + 0.02);
       const gap = target.log - Math.log(values[field]! + 0.01);
       const move = Math.max(
         -2,
-        Math.min(2, (response * gap - pull * (shifts[field]! - USUAL_SHIFT)) / (response ** 2 + pull)),
+        Math.min(
+          2,
+          (response * gap - pull * (shifts[field]! - SETTINGS.expectations.usualShift)) / (response ** 2 + pull),
+        ),
       );
       shifts[field]! += move;
       expected.shift(field, move);
@@ -124,7 +117,7 @@ function fitCounts(
 ): void {
   const smoothing = 1 + 20 / sampleSize;
   let wanted: number[][] | undefined;
-  for (let step = 0; step < COUNT_STEPS; step++) {
+  for (let step = 0; step < SETTINGS.expectations.steps; step++) {
     const { documents } = expected.take();
     const shareOf = (field: number, k: number): number => documents[3 * field + k]! / sampleSize;
     wanted ??= complete.map((instances, field) =>
@@ -141,7 +134,7 @@ function fitCounts(
 }
 
 /**
- * A model fitted to few documents is too shy in new ones, where fewer of its patterns match. This shifts each field's
+ * A model fitted to few documents finds too little in new ones, where fewer of its patterns match. This shifts each field's
  * bias toward expecting as many values in the untagged documents as the examples suggest, and then weighs documents
  * with no, one or more values to be as common as they are in the examples (after Mann and McCallum 2008).
  */
@@ -151,7 +144,10 @@ export function matchExpectations(
   untagged: readonly Matches[],
 ): Corrections {
   const { priors, context, weights } = trainer;
-  const sample = firstDocuments(untagged, Math.min(SAMPLE_TOKENS, MOST_SCORES / weights.width));
+  const sample = firstDocuments(
+    untagged,
+    Math.min(SETTINGS.expectations.tokens, SETTINGS.expectations.mostScores / weights.width),
+  );
   const complete = priors.map((_, field) => instances.filter(({ isOpen }) => !isOpen?.[field]));
   const expected = new ExpectedCounts(trainer, sample);
   for (const { counts } of priors) counts.fill(0);
@@ -163,9 +159,9 @@ export function matchExpectations(
   return priors.map(({ counts }, field) => ({ shift: shifts[field]!, counts: [...counts] }));
 }
 
-/** Gives a model the rates that were found for one like it. */
-export function applyCorrections({ weights, priors }: Trainer, rates: Corrections): void {
-  rates.forEach(({ shift, counts }, field) => {
+/** Gives a model the corrections that were found for one like it. */
+export function applyCorrections({ weights, priors }: Trainer, corrections: Corrections): void {
+  corrections.forEach(({ shift, counts }, field) => {
     weights.bias[field]! += shift;
     priors[field]!.counts.splice(0, counts.length, ...counts);
   });

@@ -4,16 +4,9 @@ import { type Pattern, placedTests } from "../../pattern.js";
 import type { ModelOutline } from "../learner.js";
 import type { FeatureSpace, Matches } from "./features.js";
 import { sameTokenSpan, type TokenSpan } from "./instance.js";
-import { NARROWER_BEAMS, USUAL_BEAM, WIDE_BEAM } from "./settings.js";
-import { answers, THRESHOLD, type Trainer } from "./trainer.js";
+import { SETTINGS } from "./settings.js";
+import { answers, type Trainer } from "./trainer.js";
 import type { Weights } from "./weights.js";
-
-/** A beam may change at most this share of the answers. */
-const TOLERANCE = 0.01;
-/** The wide beam halves the speed, so it takes more than a chance few changes to call for it. */
-const USUAL_TOLERANCE = 0.03;
-/** Fewer answers than this can't show that a narrower beam is safe. */
-const FEWEST_ANSWERS = 60;
 
 /** Doubtful answers come and go with any small change, and gain as often as they lose. */
 function sureOnlyIn(spans: readonly TokenSpan[], others: readonly TokenSpan[]): number {
@@ -22,30 +15,31 @@ function sureOnlyIn(spans: readonly TokenSpan[], others: readonly TokenSpan[]): 
 
 /** Gives a model the narrowest beam, and so the fastest, with which it answers as it does with the widest. */
 export function narrowBeam(trainer: Trainer, documents: readonly Matches[]): void {
-  trainer.beam = WIDE_BEAM;
+  trainer.beam = SETTINGS.beams.wide;
   const wanted = answers(trainer, documents);
   const total = wanted.flat().length;
-  if (total < FEWEST_ANSWERS) return;
-  for (const beam of NARROWER_BEAMS) {
+  if (total < SETTINGS.beams.fewestAnswers) return;
+  for (const beam of SETTINGS.beams.narrower) {
     trainer.beam = beam;
     const changes = answers(trainer, documents).map((spans, n) =>
       Math.max(sureOnlyIn(spans, wanted[n]!), sureOnlyIn(wanted[n]!, spans)),
     );
-    if (sum(changes) <= (beam === USUAL_BEAM ? USUAL_TOLERANCE : TOLERANCE) * total) return;
+    if (
+      sum(changes) <=
+      (beam === SETTINGS.beams.usual ? SETTINGS.beams.usualTolerance : SETTINGS.beams.tolerance) * total
+    )
+      return;
   }
-  trainer.beam = WIDE_BEAM;
+  trainer.beam = SETTINGS.beams.wide;
 }
 
-/** A pattern that matched n times is kept if its weight is at least this over √n. */
-const LEAST_WEIGHT = 0.2;
-
 /** Rounds the weights as a model stores them, and drops those that hardly matter: small, and of a rare pattern. */
-export function prune(weights: Weights, space: FeatureSpace): void {
+export function prune({ weights, context: { space } }: Trainer): void {
   for (let feature = 1; feature < space.size; feature++) {
     const row = weights.of(feature);
     if (!row) continue;
     const copies = space.copiesOf(feature);
-    const least = LEAST_WEIGHT / Math.sqrt(space.counts[feature]! * copies);
+    const least = SETTINGS.leastWeight / Math.sqrt(space.counts[feature]! * copies);
     for (let slot = 0; slot < row.length; slot++)
       row[slot] = Math.abs(row[slot]!) < least ? 0 : toHundredths(row[slot]! * copies) / copies;
   }
@@ -101,7 +95,7 @@ export function modelOf(
       counts: prior.counts.map(toHundredths),
     })),
     beam,
-    threshold: THRESHOLD,
+    threshold: SETTINGS.threshold,
     calibration: { ...calibration, ceiling: toHundredths(calibration.ceiling) },
   };
 }

@@ -1,5 +1,6 @@
 import { isComplete, type Span, type TaggedDocument } from "../../../text/document.js";
 import type { FeatureSpace, Matches } from "./features.js";
+import { SETTINGS } from "./settings.js";
 
 /** A value as a run of tokens. */
 export interface TokenSpan {
@@ -45,19 +46,16 @@ export function firstDocuments<M extends Matches>(documents: readonly M[], token
   });
 }
 
-/** A step of training on many more tokens than this would be too long a stride. */
-const PIECE_TOKENS = 1500;
-
 /** A long instance cut, between its values, into several. */
 export function inPieces(instance: Instance): Instance[] {
   const { tokenCount, features, words, values, rejected = [] } = instance;
-  if (tokenCount < 2 * PIECE_TOKENS) return [instance];
+  if (tokenCount < 2 * SETTINGS.fit.pieceTokens) return [instance];
   const perPosition = features.length / (tokenCount + 1);
   const isInside = new Uint8Array(tokenCount + 1);
   for (const { first, after } of [...values, ...rejected]) isInside.fill(1, first + 1, after);
   const pieces: Instance[] = [];
   for (let from = 0, to = 0; from < tokenCount; from = to) {
-    to = isInside.indexOf(0, Math.min(tokenCount, from + PIECE_TOKENS));
+    to = isInside.indexOf(0, Math.min(tokenCount, from + SETTINGS.fit.pieceTokens));
     const within = (spans: readonly TokenSpan[]): TokenSpan[] =>
       spans
         .filter(({ first }) => first >= from && first < to)

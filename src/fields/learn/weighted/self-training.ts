@@ -1,6 +1,7 @@
+import { bestChances, type Fold, relevantShare } from "./calibration.js";
 import type { Matches } from "./features.js";
-import { bestChances, type Fold, relevantShare } from "./folds.js";
 import { type Instance, oneReading, type TokenSpan, withAugmented } from "./instance.js";
+import { SETTINGS } from "./settings.js";
 import { guess, type Trainer } from "./trainer.js";
 
 /** The untagged documents, sorted by whether they are like the examples. */
@@ -10,12 +11,6 @@ export interface Sample {
   readonly empty: readonly Matches[];
 }
 
-/** A relevant share over this is taken for chance: the whole pile is like the examples. */
-const NEARLY_ALL = 0.7;
-/** Fewer documents than this can't show that a pile is mostly about something else. */
-const FEWEST_TO_SORT = 10;
-const FEWEST_FOR_FOLDS = 5;
-
 export function sortSample(
   trainer: Trainer,
   exampleCount: number,
@@ -23,7 +18,7 @@ export function sortSample(
   sample: readonly Matches[],
 ): Sample {
   const whole: Sample = { relevant: sample, empty: [] };
-  if (sample.length < FEWEST_TO_SORT) return whole;
+  if (sample.length < SETTINGS.sorting.fewestDocuments) return whole;
   const chances = bestChances(trainer, sample);
   const shareOver = (least: number): number => chances.filter((chance) => chance >= least).length / chances.length;
   const sorted = (least: number, most: number): Sample => ({
@@ -33,18 +28,19 @@ export function sortSample(
   // Folds of so few examples show little. But if the model is sure of some documents, and few lie between those and
   // the ones it makes nothing of, the pile has regular forms of which the examples show only some.
   const [sure, likely] = [shareOver(0.8), shareOver(0.5)];
-  if (exampleCount < FEWEST_FOR_FOLDS && sure > 2 * (likely - sure) && likely < 0.95) return sorted(0.5, 0.5);
+  if (exampleCount < SETTINGS.sorting.fewestExamples && sure > 2 * (likely - sure) && likely < 0.95)
+    return sorted(0.5, 0.5);
   const share = relevantShare(folds, sample);
-  if (share > NEARLY_ALL) return whole;
+  if (share > SETTINGS.sorting.nearlyAll) return whole;
   // Documents with nothing to find still score a little, so the share comes out too high.
   const least = Math.max(0.3, chances.toSorted((a, b) => b - a)[Math.floor(share ** 1.25 * sample.length)]!);
   return sorted(least, Math.min(0.2, least / 2));
 }
 
-/** The examples, repeated until there are about three of them for every ten guesses, and then the guesses. */
+/** The examples, repeated so that the guesses do not drown them, and then the guesses. */
 export function mixed(examples: readonly Instance[], guesses: readonly Instance[]): Instance[] {
   const instances = withAugmented(examples);
-  const repeats = Math.max(1, Math.round((0.3 * guesses.length) / instances.length));
+  const repeats = Math.max(1, Math.round((SETTINGS.selfTraining.exampleShare * guesses.length) / instances.length));
   return [...Array.from({ length: repeats }, () => instances).flat(), ...guesses];
 }
 
@@ -61,16 +57,8 @@ export function selfTrain(trainer: Trainer, instances: readonly Instance[], { re
     return { ...relevant[n]!, isWhole: false, values: values.filter(({ probability }) => probability > 0.005) };
   });
   const blanks = empty.map((matches): Instance => ({ ...matches, isWhole: false, values: [] }));
-  trainer.train(mixed(instances, [...guesses, ...blanks]), {
-    epochs: 2,
-    rate: 0.03,
-    keep: 0.15,
-  });
+  trainer.train(mixed(instances, [...guesses, ...blanks]), SETTINGS.selfTraining);
 }
-
-const ROUNDS = 2;
-/** A place stays a value if it is at least this likely, relative to its group's best. */
-const NEARLY_BEST = 0.5;
 
 function keyOf({ field, first, after }: TokenSpan): string {
   return `${field} ${first} ${after}`;
@@ -91,7 +79,7 @@ export function settleAlternatives(
     ),
   );
   if (groups.flat().length === 0) return instances;
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < SETTINGS.alternatives.rounds; round++) {
     const trainer = fit(
       instances.map((instance, n) => ({
         ...instance,
@@ -109,7 +97,7 @@ export function settleAlternatives(
     });
   }
   return instances.map((instance, n) => {
-    const meant = groups[n]!.flat().filter(({ probability }) => probability >= NEARLY_BEST);
+    const meant = groups[n]!.flat().filter(({ probability }) => probability >= SETTINGS.alternatives.nearlyBest);
     const values = oneReading([...instance.values, ...meant.map((span) => ({ ...span, probability: 1 }))], layers);
     return { ...instance, alternatives: [], values };
   });

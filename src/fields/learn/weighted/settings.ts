@@ -23,16 +23,126 @@ export type Part = (typeof PARTS)[number];
 export type Ablations = (part: Part) => boolean;
 
 /** Training needs this one, since dropout makes scores noisy. So do models of a few large weights. */
-export const WIDE_BEAM: Beam = { open: 12, close: 8, rival: 12 };
+const wide: Beam = { open: 12, close: 8, rival: 12 };
 /** For a model of many small weights, this loses under 0.1 of F1 to the wide one. */
-export const USUAL_BEAM: Beam = { open: 6, close: 5, rival: 5.5 };
-/** From the fastest to the safest. */
-export const NARROWER_BEAMS: readonly Beam[] = [
-  { open: 3.5, close: 3.5, rival: 3 },
-  { open: 4.5, close: 4, rival: 4 },
-  USUAL_BEAM,
-];
+const usual: Beam = { open: 6, close: 5, rival: 5.5 };
 
+/**
+ * The default learner's settings, stage by stage. Each group says what it was tuned on: "the corpora" are the eleven
+ * of docs/figures.md, by mean F1 from ten examples. A budget bounds time or memory, and is not tuned.
+ */
 export const SETTINGS = {
+  /** Budgets. */
+  sample: {
+    /** How much of the untagged text is scored and learned from, in tokens. */
+    tokens: 40_000,
+    /** Only this many characters of an untagged document are used, so that one long one does not fill the sample. */
+    opening: 50_000,
+  },
+  /** Tuned on forms and logs with one to three examples. */
+  augmentation: {
+    /** A lone example gets this many copies, and each of n examples this many over n². */
+    copies: 24,
+    /** This share of a copy's values stay as they are, since their look does say something. */
+    unchanged: 0.4,
+    /** Every so many copies, one also gets a negative example. */
+    negativeEvery: 4,
+    /** A budget. Longer examples show enough values of their own. */
+    longest: 10_000,
+  },
+  /** Tuned on the corpora. */
+  fit: {
+    /** For ten documents, and half as many for four times the documents. */
+    epochs: 80,
+    rate: 0.05,
+    keep: 0.25,
+    /** Keeps AdaGrad's first steps in proportion to the gradient, so that a faint error makes no large weight. */
+    damping: 0.1,
+    /** Smaller gradients are skipped, which spares most of the work and most of the rows. */
+    leastGradient: 0.01,
+    /** A step on many more tokens than this would be too long a stride. */
+    pieceTokens: 1500,
+    /** The share of the epochs, and of the sample, that a quick fit gets. */
+    quick: 0.35,
+    /** A budget: fitting stops short of its epochs once it has seen about this many tokens. */
+    mostTokens: 3_000_000,
+    /** Each field makes a token cost more, so past this many the budget shrinks, down to a quarter. */
+    usualFields: 25,
+  },
+  /** Tuned on the corpora, with their examples given as spreadsheets. */
+  alternatives: {
+    rounds: 2,
+    /** A place stays a value if it is at least this likely, relative to its group's best. */
+    nearlyBest: 0.5,
+  },
+  /** A budget. */
   folds: 4,
+  /** Tuned on the corpora, each mixed with another. */
+  sorting: {
+    /** A relevant share over this is taken for chance: the whole pile is like the examples. */
+    nearlyAll: 0.7,
+    /** Fewer documents than this can't show that a pile is mostly about something else. */
+    fewestDocuments: 10,
+    /** Folds of fewer examples than this show little. */
+    fewestExamples: 5,
+  },
+  /** Tuned on the corpora. */
+  expectations: {
+    /** The mean and variance of the shifts that fields turn out to need. */
+    usualShift: 0.5,
+    shiftVariance: 0.5,
+    /** People and `suggest` don't pick examples at random, which adds this to the variance of every rate. */
+    choiceVariance: 0.15,
+    steps: 2,
+    /** Budgets. The sample's scores are held in memory, and more of them would hardly change the result. */
+    tokens: 20_000,
+    mostScores: 1_500_000,
+  },
+  /** Tuned on the corpora. */
+  selfTraining: {
+    epochs: 2,
+    rate: 0.03,
+    keep: 0.15,
+    /** The examples are repeated until there are about this many for each guessed document. */
+    exampleShare: 0.3,
+    /** Guesses about fewer untagged documents than this teach nothing, and can mislead. */
+    fewestDocuments: 8,
+  },
+  /** Tuned on the corpora. A pattern that matched n times is kept if its weight is at least this over √n. */
+  leastWeight: 0.2,
+  /** Tuned on the corpora. */
+  distillation: {
+    /** Patterns are added in at most this many rounds, a few for each field at a time. */
+    rounds: 12,
+    /** A few patterns must each carry much weight, so steps are long. */
+    rate: 0.3,
+    /** A budget. */
+    tokens: 25_000,
+  },
+  /** Tuned on the corpora, for speed at the same F1. */
+  beams: {
+    wide,
+    usual,
+    /** From the fastest to the safest. */
+    narrower: [{ open: 3.5, close: 3.5, rival: 3 }, { open: 4.5, close: 4, rival: 4 }, usual] as Beam[],
+    /** A beam may change at most this share of the answers. */
+    tolerance: 0.01,
+    /** The wide beam halves the speed, so it takes more than a chance few changes to call for it. */
+    usualTolerance: 0.03,
+    /** Fewer answers than this can't show that a narrower beam is safe. */
+    fewestAnswers: 60,
+    /** A budget. */
+    tokens: 12_000,
+  },
+  /** Tuned on the corpora. The best threshold for F1 is about half the F1 that is reached. */
+  threshold: 0.3,
+  /** Tuned on the corpora, by calibration error. */
+  calibration: {
+    /** Dropout leaves the model's log odds about twice too great. */
+    slope: 0.55,
+    /** The folds' verdict counts as much as this many documents that agree with the usual intercept of 0. */
+    usualDocuments: 5,
+    /** A budget. */
+    tokens: 5000,
+  },
 } as const;

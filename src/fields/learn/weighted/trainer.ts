@@ -7,7 +7,7 @@ import type { TrainingContext } from "./context.js";
 import type { Matches } from "./features.js";
 import { type Instance, inPieces, sameTokenSpan, type TokenSpan, tokensOverlap } from "./instance.js";
 import { firstPriors, type LearnedPrior, PriorSteps } from "./priors.js";
-import { USUAL_BEAM, WIDE_BEAM } from "./settings.js";
+import { SETTINGS } from "./settings.js";
 import { DropoutMask, Weights } from "./weights.js";
 
 export interface Schedule {
@@ -23,7 +23,7 @@ export class Trainer {
   readonly priors: LearnedPrior[];
   readonly context: TrainingContext;
   /** The beam of its guesses and answers. */
-  beam: Beam = USUAL_BEAM;
+  beam: Beam = SETTINGS.beams.usual;
   readonly #priorSteps: PriorSteps;
   readonly #ordered: Decoder;
   readonly #unordered: Decoder;
@@ -38,10 +38,10 @@ export class Trainer {
     this.weights = new Weights(context);
     this.priors = firstPriors(context, instances, this.weights.bias);
     this.#priorSteps = new PriorSteps(this.priors);
-    this.#ordered = new Decoder(this.priors, WIDE_BEAM, (from, to, touching, probability) =>
+    this.#ordered = new Decoder(this.priors, SETTINGS.beams.wide, (from, to, touching, probability) =>
       this.#priorSteps.order(from, to, touching, -probability),
     );
-    this.#unordered = new Decoder(this.priors, WIDE_BEAM);
+    this.#unordered = new Decoder(this.priors, SETTINGS.beams.wide);
     // With no document that shows where a field is not, nothing else would stop it from taking every stretch.
     this.#doubts = layers.map((_, field) => (instances.every(({ isOpen }) => isOpen?.[field]) ? 0.1 : 0));
   }
@@ -126,9 +126,6 @@ export class Trainer {
   }
 }
 
-/** The best cut for F1 is about half the F1 that is reached. This one served best on every kind of corpus. */
-export const THRESHOLD = 0.3;
-
 function spanAt({ fields, firsts, afters, probabilities }: Segments, n: number): TokenSpan {
   return { field: fields[n]!, first: firsts[n]!, after: afters[n]!, probability: Math.min(1, probabilities[n]!) };
 }
@@ -155,6 +152,6 @@ export function guess(trainer: Trainer, documents: readonly Matches[]): TokenSpa
 /** The values that it would give, in reading order. */
 export function answers(trainer: Trainer, documents: readonly Matches[]): TokenSpan[][] {
   const { layers } = trainer.context;
-  const chooser = new Chooser(THRESHOLD, (a, b) => layers[a] !== layers[b]);
+  const chooser = new Chooser(SETTINGS.threshold, (a, b) => layers[a] !== layers[b]);
   return decodeEach(trainer, documents, (segments) => chooser.choose(segments).map((n) => spanAt(segments, n)));
 }

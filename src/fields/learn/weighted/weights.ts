@@ -4,6 +4,7 @@ import { ROLES } from "../../model.js";
 import { completeScores } from "../../pattern-index.js";
 import type { TrainingContext } from "./context.js";
 import type { FeatureSpace, Matches } from "./features.js";
+import { SETTINGS } from "./settings.js";
 
 /** The patterns that take part in one step of training, position by position. */
 export class DropoutMask {
@@ -43,12 +44,7 @@ export class DropoutMask {
   }
 }
 
-/** Keeps AdaGrad's first steps in proportion to the gradient, so that a faint error makes no large weight. */
-const DAMPING = 0.1;
-/** Smaller gradients are skipped, which spares most of the work and most of the rows. */
-const LEAST_GRADIENT = 0.01;
-
-/** The weights under training: for each feature, a row laid out as a position's scores are (see `Scorer`). */
+/** The weights under training: for each feature, a row laid out as a position's scores are (see `scoreSlot`). */
 export class Weights {
   readonly width: number;
   /** The row of the pattern that matches everywhere. */
@@ -133,12 +129,13 @@ export class Weights {
   update({ features, ends, positions }: DropoutMask, gradient: Float32Array, rate: number): void {
     const { width, bias } = this;
     const rows = this.#rows;
+    const { damping, leastGradient } = SETTINGS.fit;
     const paces = this.#paces;
     const slots = this.#slots;
     for (let position = 0, at = 0; position < positions; position++, at += width) {
       let count = 0;
       for (let slot = 0; slot < width; slot++)
-        if (Math.abs(gradient[at + slot]!) > LEAST_GRADIENT) slots[count++] = slot;
+        if (Math.abs(gradient[at + slot]!) > leastGradient) slots[count++] = slot;
       if (count === 0) continue;
       for (let n = ends[position]! - 1, last = ends[position + 1]!; n < last; n++) {
         const isBias = n < ends[position]!;
@@ -153,7 +150,7 @@ export class Weights {
           const slot = slots[k]!;
           const amount = gradient[at + slot]!;
           squares[row + slot]! += amount * amount;
-          weights[row + slot]! += (rate * paces[slot]! * amount) / Math.sqrt(squares[row + slot]! + DAMPING);
+          weights[row + slot]! += (rate * paces[slot]! * amount) / Math.sqrt(squares[row + slot]! + damping);
         }
       }
     }

@@ -47,11 +47,6 @@ export function relevantShare(folds: readonly Fold[], sample: readonly Matches[]
   return inExamples > 0 ? Math.min(1, inSample / inExamples) : 1;
 }
 
-/** Dropout leaves the model's log odds about twice too great. */
-const SLOPE = 0.55;
-/** The folds' verdict counts as much as this many documents that agree with the usual intercept of 0. */
-const USUAL_DOCUMENTS = 5;
-
 /**
  * Finds the intercept at which the mean confidence of the model's answers is the precision that the folds reach on
  * their held-out examples. `probabilities` are those of its answers in untagged documents.
@@ -62,6 +57,7 @@ export function calibrate(
   instances: readonly Instance[],
   probabilities: readonly number[],
 ): WeightedModel["calibration"] {
+  const { slope, usualDocuments } = SETTINGS.calibration;
   const judged: (TokenSpan & { isRight: boolean })[] = [];
   for (const { trainer, heldOut } of folds) {
     applyCorrections(trainer, corrections);
@@ -76,14 +72,14 @@ export function calibrate(
   const ceiling = Math.min(0.99, 1 - 0.5 / (1 + sum(instances.map(({ values }) => values.length))));
   const typical = probabilities.length > 0 ? probabilities : judged.map(({ probability }) => probability);
   const meanAt = (intercept: number): number =>
-    sum(typical.map((probability) => confidenceOf(probability, { slope: SLOPE, intercept, ceiling }))) / typical.length;
-  if (judged.length === 0) return { slope: SLOPE, intercept: 0, ceiling };
+    sum(typical.map((probability) => confidenceOf(probability, { slope, intercept, ceiling }))) / typical.length;
+  if (judged.length === 0) return { slope, intercept: 0, ceiling };
   // A fold learns from one example fewer at least, which is most of them when there are two or three.
   const telling = Math.max(0, instances.length - 2);
-  const trust = telling / (telling + USUAL_DOCUMENTS);
+  const trust = telling / (telling + usualDocuments);
   const precision = judged.filter(({ isRight }) => isRight).length / judged.length;
   const wanted = trust * precision + (1 - trust) * meanAt(0);
   let intercept = -3;
   while (intercept < 2 && meanAt(intercept) < wanted) intercept += 0.125;
-  return { slope: SLOPE, intercept, ceiling };
+  return { slope, intercept, ceiling };
 }
