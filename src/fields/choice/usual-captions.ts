@@ -1,0 +1,86 @@
+// The usual captions of common fields, in English, German, French, Spanish, Italian, Dutch and Portuguese, with a few in
+// the Nordic languages and Polish. Letter case, accents, spaces and punctuation don't count. Commas part captions, and
+// `(a|b)` stands for each of a and b.
+
+const NO = "(#|no|nr|n|num|number|nummer|numero|id)";
+const TAX = "(tax|taxes|vat|gst|hst|sales tax|mwst|ust|mehrwertsteuer|umsatzsteuer|steuer|tva|iva|btw|moms|mva)";
+const SUM = "(total|amount|sum|sales|summe|betrag|gesamt|rechnungssumme|montant|importe|totale|importo|totaal|bedrag)";
+const WITH = "(incl|inc|including|inclusive|inclusive of|with|after|inkl|mit|con|com|avec|inclusief)";
+const WITHOUT = "(excl|ex|excluding|exclusive of|without|before|exkl|ohne|hors|sin|senza|sem|exclusief|zonder)";
+
+export const USUAL_CAPTIONS = {
+  "document number": `(invoice|inv|bill|receipt|document|doc|credit note|statement|ticket) ${NO}, invoice, receipt,
+    (rechnung|rechnungs|beleg|gutschrift|gutschrifts|quittung|bon) ${NO}, rechnung, (facture|avoir|factura|fattura|fatura) ${NO},
+    ${NO} (de |di |da |de la |)(facture|factura|fattura|fatura), facture, factura, fattura, fatura, factuur, factuur ${NO},
+    faktura ${NO}, ${NO} faktury`,
+  "order number": `(order|po|purchase order|your order|bestell|auftrags|auftrag|commande|pedido|ordine|encomenda) ${NO},
+    po, order, purchase order, bestellung, ihre bestellung, bon de commande, ${NO} (de |d|)(commande|pedido|ordine)`,
+  "contract number": `(contract|agreement|policy|vertrags|vertrag|contrat|contrato|contratto|polis) ${NO}, contract,
+    ${NO} (de |di |)(contrat|contrato|contratto|police)`,
+  "customer number": `(customer|client|member|kunden|mitglieds|cliente|klant|debiteur|debiteuren|kund) ${NO},
+    ${NO} (de |)(client|cliente), (code|codice|codigo) (client|cliente)`,
+  "account number": `(account|acct|acc|konto|compte|cuenta|conto|conta|rekening) ${NO}, iban, ${NO} (de |)(compte|cuenta|conta)`,
+  "tax number": `${TAX} (|id|reg|registration|ident)${NO}, tin, ein, abn, siret, siren, nif, cif, nip, partita iva, p iva,
+    codice fiscale, ${NO} (de |)tva, tva intracommunautaire, kvk, hrb, (company|co|reg|registration) ${NO}`,
+  "phone number": `(tel|phone|telephone|telefon|telefono|telefoon|telefone|fax|telefax|mobile|mobil)(|${NO})`,
+  date: `date, dated, (invoice|inv|issue|bill|billing|receipt|document|statement|transaction|tax) date, date of (issue|invoice),
+    issued, issued on, datum, (rechnungs|beleg|ausstellungs|factuur|faktura)datum, vom, date (de |de la |d)(facture|facturation|emission),
+    fecha, fecha de (factura|emision|expedicion), data, data (fattura|documento|di emissione|de emissao|wystawienia), dato`,
+  "due date": `due, due (date|on|by), payment due, (pay|payable) (by|before|until), fallig, fallig (am|bis), falligkeit,
+    falligkeitsdatum, zahlbar bis, zahlungsziel, echeance, date (d|de l)echeance, date limite, (fecha de |data de |)(vencimiento|vencimento),
+    (data |data di |)scadenza, vervaldatum, te betalen voor, forfallodatum, forfaldsdato, termin platnosci`,
+  "delivery date": `(delivery|ship|shipping|service|supply) date, date of (delivery|supply), (delivered|shipped) on,
+    (liefer|leistungs|lieferschein|lever)datum, date de livraison, fecha de entrega, data (di consegna|de entrega)`,
+  "order date": `(order|po) date, ordered on, (bestell|auftrags|bestel|order)datum, date de commande, fecha de pedido, data ordine`,
+  "start date": `(start|starting|effective|commencement) date, effective, (effective|dated|made|entered into) (as of|on|this),
+    as of, valid from, beginn, vertragsbeginn, gultig ab, mit wirkung (vom|zum|ab), date (de debut|deffet), a compter du,
+    fecha de (inicio|entrada en vigor), data (di inizio|de inicio), decorrenza, (ingangs|start|begin)datum`,
+  "end date": `(end|expiry|expiration|termination) date, valid (until|to|through), expires on, (ablauf|end|eind)datum, vertragsende,
+    gultig bis, date (de fin|dexpiration), fecha de (fin|caducidad), data (di fine|de fim)`,
+  "date of birth": `date of birth, birth date, dob, born, geburtsdatum, geboren, date de naissance, fecha de nacimiento,
+    data (di nascita|de nascimento), geboortedatum`,
+  total: `total, totals, (grand|invoice|order|gross|final|rounded) (total|amount), gross, total (amount|due|payable|to pay),
+    (amount|balance) (due|payable|to pay), to pay, ${SUM} ${WITH} ${TAX}, summe, gesamt, brutto, zu zahlen,
+    (gesamt|rechnungs|end|brutto|zahl|zahlungs)(betrag|summe), (gesamtbetrag|summe|gesamt) brutto, (total|montant) ttc, ttc,
+    (net|total|montant) a payer, (importe|valor) total, total (a pagar|factura), totale, totale (fattura|documento|da pagare),
+    totaal, totaalbedrag, te betalen, att betala, i alt, razem, do zaplaty`,
+  subtotal: `subtotal, subttl, net, net (total|amount|value), total net, ${SUM} ${WITHOUT} ${TAX}, taxable amount, netto,
+    (zwischen|netto|positions)summe, nettobetrag, (summe|gesamt|gesamtbetrag) netto, warenwert, sous total, (total|montant) ht, ht,
+    base imponible, imponibile, subtotale, subtotaal, delsumma`,
+  tax: `${TAX}, ${TAX} (amount|total|betrag|summe|bedrag), ${SUM} (|de |di |da )${TAX}, imposta, impuestos, imposto`,
+  discount: `discount, disc, rebate, saving, savings, rabatt, skonto, nachlass, abschlag, abschlage, remise, descuento, sconto,
+    desconto, korting`,
+  shipping: `shipping, postage, freight, carriage, delivery (charge|fee), versand, versandkosten, porto, fracht,
+    frais de (port|livraison), gastos de envio, spedizione, verzendkosten, portes`,
+  "service charge": `service, (service|svc) (charge|chg|fee), tip, gratuity, trinkgeld, bedienung, pourboire, propina,
+    servicio, servizio, coperto, fooi`,
+  paid: `cash, paid, tendered, tender, (amount|total|cash) (paid|tendered|received), bar, bargeld, gegeben, bezahlt, especes,
+    efectivo, entregado, contanti, contant, betaald, dinheiro, kontant`,
+  change: `change, change due, ruckgeld, wechselgeld, zuruck, rendu, monnaie, cambio, resto, wisselgeld, troco`,
+  rounding: "rounding, round off, rundung, arrondi, redondeo, arrotondamento, afronding",
+  quantity:
+    "qty, quantity, items, total (qty|quantity|items|item), menge, anzahl, quantite, qte, cantidad, quantita, aantal",
+  "opening balance": `(opening|previous|beginning|starting|old) balance, brought forward, alter (saldo|kontostand), anfangssaldo,
+    (ancien solde|solde initial|solde precedent), saldo (anterior|inicial|iniziale), beginsaldo, vorig saldo`,
+  "closing balance": `(closing|new|ending|final) balance, neuer (saldo|kontostand), endsaldo, nouveau solde, solde final,
+    saldo (final|finale|actual), eindsaldo, nieuw saldo`,
+  seller: `seller, vendor, supplier, merchant, issuer, from, (sold|issued) by, (remit|pay|payable) to, verkaufer, lieferant,
+    rechnungssteller, absender, vendeur, fournisseur, emetteur, vendedor, proveedor, emisor, fornitore, venditore, cedente,
+    leverancier, verkoper, fornecedor, saljare, sprzedawca`,
+  buyer: `buyer, customer, client, purchaser, recipient, (bill|billed|invoice|invoiced|sold) to, billing address, kaufer, kunde,
+    (rechnungs|leistungs|)empfanger, rechnungs(adresse|anschrift), auftraggeber, acheteur, destinataire, (facture|facturer|facturar) a,
+    adresse de facturation, cliente, comprador, destinatario, acquirente, spett le, klant, koper, factuuradres, kopare, nabywca`,
+  "delivery address": `(ship|shipped|deliver|delivered) to, (delivery|shipping) address, liefer(adresse|anschrift), warenempfanger,
+    adresse de livraison, direccion de (entrega|envio), indirizzo di (consegna|spedizione), afleveradres`,
+  address: "address, adresse, anschrift, direccion, domicilio, indirizzo, adres, morada, endereco",
+  party: `party, parties, between, by and (between|among), zwischen, vertragspartner, vertragsparteien, entre, les parties,
+    las partes, tra, le parti, tussen, partijen`,
+  "governing law": `(governing|applicable|choice of) law, jurisdiction, governed by, (law|laws) of, construed, gerichtsstand,
+    anwendbares recht, unterliegt, (droit|loi) applicable, regi par, (ley|legislacion) aplicable, legge applicabile,
+    foro competente, toepasselijk recht`,
+  term: `term, duration, terminate, terminates, expire, expires, (remain|continue) in (effect|force|full force), laufzeit,
+    vertragsdauer, dauer, duree, duracion, vigencia, durata, looptijd, duur, prazo`,
+} as const;
+
+/** What a caption says that its value is. */
+export type Meaning = keyof typeof USUAL_CAPTIONS;
