@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
-import { isStagedFile, PARTIAL_ENDING } from "../formats/files/output.js";
+import { asOnlyWriter, isStagedFile, PARTIAL_ENDING } from "../formats/files/output.js";
 import { type Sink, saveFile } from "../formats/index.js";
 import { InputError, option } from "../text/input-error.js";
 import type { ChunkOf, Plan, SetupOf, TaskName } from "./batch-work.js";
@@ -88,11 +88,7 @@ export class Bookmark<Mark> {
     this.#identity ??= digest([
       manifest.version,
       this.#plan,
-      this.#corpus.files.map(({ path, size }) => [
-        path,
-        size,
-        size && statSync(path, { throwIfNoEntry: false })?.mtimeMs,
-      ]),
+      this.#corpus.files.map(({ path, version }) => [path, version]),
     ]);
     return JSON.stringify(await digest([await this.#identity, place]));
   }
@@ -112,8 +108,8 @@ export function mayResumeAfter(error: unknown): boolean {
   return !(error instanceof InputError && error.code === "too-large");
 }
 
-/** Streams documents through a task into a sink, noting as it goes how far it has safely got. */
-export async function writeTask<Name extends TaskName, Mark>(
+/** Notes as it goes how far it has safely got. */
+async function writeResumably<Name extends TaskName, Mark>(
   task: Name,
   setup: SetupOf<Name>,
   inputs: Inputs,
@@ -150,4 +146,15 @@ export async function writeTask<Name extends TaskName, Mark>(
   }
   bookmark.remove();
   return summary;
+}
+
+/** Streams documents through a task into a sink. */
+export function writeTask<Name extends TaskName, Mark>(
+  task: Name,
+  setup: SetupOf<Name>,
+  inputs: Inputs,
+  options: WriteTaskOptions,
+  openSink: (resumeFrom: Mark | undefined) => Promise<Sink<ChunkOf<Name>, Mark>>,
+): Promise<Summary> {
+  return asOnlyWriter(options.output, () => writeResumably(task, setup, inputs, options, openSink));
 }

@@ -1,7 +1,10 @@
+import { createScanner, type ParseError, printParseErrorCode, visit } from "jsonc-parser";
 import { InputError } from "../../text/input-error.js";
+import { quote } from "../../text/wording.js";
 import { collect } from "../files/bytes.js";
 import { countLineEnds, decodeText, readBlocks, splitLines } from "../files/decode.js";
 import { FILE_LIMITS } from "../files/limits.js";
+import { findColumn, TEXT_NAMES } from "../tables/columns.js";
 import { chooseShape, type RowRecord, recordDocument, SAMPLE_SIZE } from "./records.js";
 import {
   type Cutter,
@@ -23,9 +26,25 @@ export function isRecord(value: unknown): value is RowRecord {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function notJson(error: unknown, file: string, line: number | undefined, fix: string): InputError {
-  const reason = (error as Error).message.replace(/(?: in JSON)? at position.*|, .* is not valid JSON$/s, "");
-  return new InputError("bad-json", { file, line, problem: `This is not valid JSON (${reason}).`, fix });
+/** Why a text is not JSON, and on which of its lines. */
+function syntaxError(source: string): { problem: string; line: number | undefined } {
+  const errors: ParseError[] = [];
+  try {
+    const onError = (error: ParseError["error"], offset: number, length: number): never => {
+      errors.push({ error, offset, length });
+      throw new Error("One is enough.");
+    };
+    visit(source, { onError }, { disallowComments: true });
+  } catch {
+    // Nesting too deep for the stack costs the message only its detail.
+  }
+  if (errors[0] === undefined) return { problem: "This is not valid JSON.", line: undefined };
+  const { error, offset, length } = errors[0];
+  const reason = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  const place = length > 0 ? `at ${quote(source.slice(offset, offset + length))}` : "at the end";
+  return { problem: `This is not valid JSON (${reason} ${place}).`, line: countLineEnds(source, 0, offset) + 1 };
 }
 
 function asRecord(value: unknown, file: string, line: number): RowRecord {
@@ -39,24 +58,43 @@ function asRecord(value: unknown, file: string, line: number): RowRecord {
   });
 }
 
-/** Parses JSON so as to keep the digits of an id too long for a number, as those of posts and orders often are. */
-function parseWithExactIds(source: string): unknown {
-  return JSON.parse(source.replace(/("id"[ \t]*:[ \t]*)(-?\d{16,})(?![\d.eE])/g, '$1"$2"'));
+/** A double holds 15 digits. Longer numbers are common as the ids of posts, orders and accounts. */
+const LONG_NUMBER = /[:,[]\s*-?\d[\d.]{15}/;
+
+/** Parses valid JSON, giving as a string any number that would otherwise lose digits. */
+function parseExactly(source: string): unknown {
+  const scanner = createScanner(source, true);
+  let exact = "";
+  let copied = 0;
+  while (scanner.getPosition() < source.length) {
+    scanner.scan();
+    const [start, end] = [scanner.getTokenOffset(), scanner.getPosition()];
+    const token = source.slice(start, end);
+    if (!/^-?\d[\d.]{15}/.test(token) || String(Number(token)) === token) continue;
+    exact += `${source.slice(copied, start)}"${token}"`;
+    copied = end;
+  }
+  return JSON.parse(exact + source.slice(copied));
 }
 
-function parseLine(written: string, file: string, line: number): RowRecord {
+/** @param usesNumbers Whether any number of this record will be shown, which few are. */
+function parseLine(
+  written: string,
+  file: string,
+  line: number,
+  usesNumbers: (record: RowRecord) => boolean = () => true,
+): RowRecord {
   // Files joined end to end leave byte order marks inside.
   const source = written.charCodeAt(0) === 0xfeff ? written.slice(1) : written;
   let value: unknown;
   try {
     value = JSON.parse(source);
-  } catch (error) {
-    throw notJson(error, file, line, "Write one whole JSON object on each line.");
+  } catch {
+    const { problem } = syntaxError(source);
+    throw new InputError("bad-json", { file, line, problem, fix: "Write one whole JSON object on each line." });
   }
   const record = asRecord(value, file, line);
-  return typeof record.id === "number" && !Number.isSafeInteger(record.id)
-    ? asRecord(parseWithExactIds(source), file, line)
-    : record;
+  return usesNumbers(record) && LONG_NUMBER.test(source) ? asRecord(parseExactly(source), file, line) : record;
 }
 
 function isBlank(line: string): boolean {
@@ -64,7 +102,7 @@ function isBlank(line: string): boolean {
 }
 
 /** The records among the first lines of some JSON Lines, passing over any line that holds none. */
-export function sampleJsonLines(text: string): RowRecord[] {
+function sampleJsonLines(text: string): RowRecord[] {
   return text
     .split(/[\r\n]+/, 2 * SAMPLE_SIZE)
     .filter((source) => !isBlank(source))
@@ -88,30 +126,28 @@ export function startsAsJsonArray(text: string): boolean {
   return /^\s*\[\s*\{\s*"/.test(text);
 }
 
-/** The line of a syntax error, whose message gives its position or else quotes the text around it. */
-function lineOfError({ message }: Error, text: string): number | undefined {
-  const [, position, token = "", around] =
-    /position (\d+)|token '(.*?)', (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message) ?? [];
-  const at = around === undefined ? Number(position) : text.indexOf(around) + around.indexOf(token);
-  return at >= 0 ? countLineEnds(text, 0, at) + 1 : undefined;
+/** An object with an id or a text of its own is a record, whatever lists it holds. A wrapper's "message" is a status. */
+function isOneRecord(value: RowRecord, textColumn: string): boolean {
+  const keys = Object.keys(value).filter((key) => typeof value[key] !== "object");
+  return findColumn(keys, "id", textColumn, ...TEXT_NAMES.filter((name) => name !== "message")) !== undefined;
 }
 
 /** The records of a whole file: JSON Lines, an array, one object, or an object that wraps one array of them. */
-export function parseJsonRecords(text: string, file: string): NumberedRecord[] {
+export function parseJsonRecords(text: string, file: string, textColumn = "text"): NumberedRecord[] {
   if (text.trim() === "") return [];
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch (error) {
+  } catch {
     if (startsAsJsonLines(text) || /^\s*\{.*\S/.test(text)) {
       return splitLines(text).flatMap((source, index) =>
         isBlank(source) ? [] : [{ record: parseLine(source, file, index + 1), line: index + 1 }],
       );
     }
-    throw notJson(error, file, lineOfError(error as Error, text), "Correct it, or export the file again.");
+    throw new InputError("bad-json", { file, ...syntaxError(text), fix: "Correct it, or export the file again." });
   }
-  if (/"id"[ \t]*:[ \t]*-?\d{16}/.test(text)) value = parseWithExactIds(text);
-  if (isRecord(value) && !Object.keys(value).some((key) => /^(?:id|text)$/i.test(key)) && !isRecord(value.data)) {
+  if (LONG_NUMBER.test(text)) value = parseExactly(text);
+  if (isRecord(value) && !isRecord(value.data) && !isOneRecord(value, textColumn)) {
     const lists = Object.values(value).filter((inner) => Array.isArray(inner) && isRecord(inner[0]));
     if (lists.length === 1) value = lists[0];
   }
@@ -122,12 +158,16 @@ export function parseJsonRecords(text: string, file: string): NumberedRecord[] {
 /** The hot path of a large run: one `JSON.parse` and one object a line. */
 export function openJsonLines(part: Part & { kind: "json" }, options: ReadOptions, documents: SourceDocument[]): void {
   const { file, shape } = part;
+  const usesNumbers = (record: RowRecord): boolean =>
+    options.keepColumns !== undefined ||
+    typeof record[shape.id ?? "id"] === "number" ||
+    typeof record[shape.text] === "number";
   let line = part.line - 1;
   for (const source of splitLines(part.text)) {
     line++;
     if (isBlank(source)) continue;
     try {
-      documents.push(recordDocument(parseLine(source, file, line), shape, file, line, options));
+      documents.push(recordDocument(parseLine(source, file, line, usesNumbers), shape, file, line, options));
     } catch (error) {
       documents.push(unreadable(`${file}:${line}`, error));
     }
@@ -145,7 +185,7 @@ export const cutJsonLines: Cutter = async function* (chunks, { path }, options) 
 export const cutJson: Cutter = async function* (chunks, { path }, options) {
   const bytes = await collect(chunks, path, FILE_LIMITS.treeBytes, "Save it as JSON Lines, which may be of any size.");
   const text = decodeText(bytes, options.encoding);
-  const records = parseJsonRecords(text, path);
+  const records = parseJsonRecords(text, path, options.textColumn);
   const sample = records.slice(0, SAMPLE_SIZE).map(({ record }) => record);
   const shape = chooseShape(sample, path, options);
   for (const { record, line } of records) yield documentsPart([recordDocument(record, shape, path, line, options)]);

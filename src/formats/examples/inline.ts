@@ -40,6 +40,34 @@ function unclosedTag(label: string, file: string, line: number): InputError {
   return new InputError("unclosed-tag", { file, line, problem: `<${label}> is never closed.`, fix });
 }
 
+/**
+ * The fault of a pair that was meant as tags and would stay text, such as `<monthly rent>…</monthly rent>` or
+ * `<Rent>…</rent>`. With `fields`, only a pair that stands for one of them counts.
+ */
+export function firstMisspeltTag(
+  source: string,
+  names: ReadonlySet<string>,
+  { file, line = 1 }: Place,
+  fields: readonly string[] | undefined,
+): InputError | undefined {
+  const key = (name: string): string => tagName(name.trim()).toLowerCase();
+  const opened = new Map<string, { readonly name: string; readonly at: number }>();
+  for (const { 0: tag, 1: slash, 2: name = "", index } of source.matchAll(/<( *\/)?([^<>\r\n]{1,100})>/g)) {
+    const opening = opened.get(key(name));
+    if (!slash) opened.set(key(name), { name, at: index });
+    if (!slash || !opening || (names.has(opening.name) && slash === "/" && names.has(name))) continue;
+    if (fields && !fields.some((field) => key(field) === key(name))) continue;
+    const right = tagName(opening.name.trim());
+    return new InputError("bad-tag-name", {
+      file,
+      line: line + countLineEnds(source, 0, opening.at),
+      problem: `<${opening.name}> and ${tag} are not read as tags: both need the same name, of letters, digits and _ . : -, with a letter first.`,
+      fix: `Write <${right}> and </${right}>.`,
+    });
+  }
+  return undefined;
+}
+
 /** For examples with no tags at all: the fault of the first thing that was likely meant as one. */
 export function firstLoneTag(source: string, { file, line = 1 }: Place): InputError | undefined {
   const lone = [...source.matchAll(TAG)].find(([, slash, name]) => !slash && !/[.:]/.test(name!));

@@ -1,25 +1,32 @@
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
+import { quote } from "../../text/wording.js";
 import { isRecord, type NumberedRecord } from "../documents/json.js";
 import { chooseShape, type RowRecord } from "../documents/records.js";
 import { type ExampleOptions, type Place, warnAt } from "./example.js";
 import { importedDocument, type JsonFormat, keysOf } from "./json-format.js";
-import { jsonTag, listAt, placeTags, type RawExample, type RawTag } from "./place.js";
+import { jsonTag, listAt, placeTags, type RawExample } from "./place.js";
 
 /** What JSON-MIN adds to a task's own data. */
 const BOOKKEEPING = ["id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"];
 
 function isSpanList(value: unknown): value is RowRecord[] {
-  return Array.isArray(value) && value.length > 0 && value.every((span) => Array.isArray(keysOf(span).labels));
+  return Array.isArray(value) && value.length > 0 && value.some((span) => Array.isArray(keysOf(span).labels));
 }
 
 function cannotImport(place: Place, problem: string, fix: string): InputError {
   return new InputError("cannot-import", { ...place, problem, fix });
 }
 
-function tagsOf(values: readonly RowRecord[], place: Place): RawTag[] {
-  return values.flatMap(({ start, end, text, labels }) => {
+/** A region without a label may be a value of any field, so its document is only partly tagged. */
+function tagsOf(
+  values: readonly RowRecord[],
+  place: Place,
+  options: ExampleOptions,
+): Pick<RawExample, "tags" | "partial"> {
+  let partial = false;
+  const tags = values.flatMap(({ start, end, text, labels }) => {
     if (typeof start !== "number") {
       throw cannotImport(
         place,
@@ -27,8 +34,21 @@ function tagsOf(values: readonly RowRecord[], place: Place): RawTag[] {
         "Export a Text project as JSON, with its text and offsets left in.",
       );
     }
-    return listAt(labels, "labels", place).map((label) => jsonTag(start, end, label, text, place));
+    const names = listAt(labels, "labels", place);
+    if (names.length === 0) {
+      const region = typeof text === "string" ? quote(text) : `at ${start}–${end}`;
+      warnAt(options, place, `The region ${region} is skipped: it has no label. Give it one, or delete it.`);
+      partial = true;
+    }
+    return names.map((label) => jsonTag(start, end, label, text, place));
   });
+  return { tags, partial };
+}
+
+/** Oldest first. Exports list annotations in either order, and number them as they are made. */
+function byAge<Item>(items: readonly Item[], numberOf: (item: Item) => unknown): Item[] {
+  const isNumbered = items.every((item) => typeof numberOf(item) === "number");
+  return isNumbered ? items.toSorted((a, b) => Number(numberOf(a)) - Number(numberOf(b))) : [...items];
 }
 
 /** The key of the text, which is whatever the project's own data called it. */
@@ -42,7 +62,7 @@ function textKey(data: readonly RowRecord[], file: string, options: ExampleOptio
   return chooseShape(texts, file, { textColumn }).text;
 }
 
-/** The annotation that counts: the one marked as ground truth, or else the last that was neither cancelled nor refused. */
+/** The annotation that counts: the one marked as ground truth, or else the newest that was neither cancelled nor refused. */
 function finishedResults(task: RowRecord, place: Place, options: ExampleOptions): RowRecord[] | undefined {
   const finished = listAt(task.annotations ?? task.completions, "annotations", place)
     .map(keysOf)
@@ -52,8 +72,8 @@ function finishedResults(task: RowRecord, place: Place, options: ExampleOptions)
     );
   const truth = finished.findLast(({ ground_truth }) => ground_truth === true);
   if (truth === undefined && finished.length > 1)
-    warnAt(options, place, `The task has ${finished.length} annotations. The last is used.`);
-  const chosen = truth ?? finished.at(-1);
+    warnAt(options, place, `The task has ${finished.length} annotations. The newest is used.`);
+  const chosen = truth ?? byAge(finished, ({ id }) => id).at(-1);
   return chosen && listAt(chosen.result, "result", place).map(keysOf);
 }
 
@@ -85,9 +105,12 @@ export const labelStudioFormat: JsonFormat = {
         "Export a project that uses Labels on Text.",
       );
     }
+    types.delete("labels");
+    if (types.size > 0)
+      warnAt(options, { file }, `Results that are no spans of text are left out: ${[...types].join(", ")}.`);
     const tagged = tasks.map((task) => {
       const values = task.results.filter(({ type }) => type === "labels").map(({ value }) => keysOf(value));
-      return { task, tags: tagsOf(values, { file, line: task.line }) };
+      return { task, tags: tagsOf(values, { file, line: task.line }, options) };
     });
     const key = textKey(
       tasks.map(({ record }) => record),
@@ -96,7 +119,7 @@ export const labelStudioFormat: JsonFormat = {
     );
     const raw = tagged.flatMap(({ task, tags }): RawExample[] => {
       const document = importedDocument(task, file, options, key);
-      return document ? [{ ...document, tags }] : [];
+      return document ? [{ ...document, ...tags }] : [];
     });
     return placeTags(raw, "code-points", false, options);
   },
@@ -111,11 +134,18 @@ export const labelStudioMinFormat: JsonFormat = {
       file,
       options,
     );
-    const raw = records.flatMap((numbered: NumberedRecord): RawExample[] => {
+    // Of a task's annotations, the one that comes last is used.
+    const tasks = new Map<unknown, NumberedRecord[]>();
+    for (const numbered of records) {
+      const task = numbered.record.id ?? numbered;
+      tasks.set(task, [...(tasks.get(task) ?? []), numbered]);
+    }
+    const ordered = [...tasks.values()].flatMap((task) => byAge(task, ({ record }) => record.annotation_id));
+    const raw = ordered.flatMap((numbered): RawExample[] => {
       const document = importedDocument(numbered, file, options, key);
-      return document
-        ? [{ ...document, tags: tagsOf(Object.values(numbered.record).filter(isSpanList).flat(), document.place) }]
-        : [];
+      const isRegion = (value: RowRecord): boolean => "labels" in value || ("start" in value && "end" in value);
+      const regions = Object.values(numbered.record).filter(Array.isArray).flat().map(keysOf).filter(isRegion);
+      return document ? [{ ...document, ...tagsOf(regions, document.place, options) }] : [];
     });
     return placeTags(raw, "code-points", false, options);
   },

@@ -11,7 +11,7 @@ import { projectFile } from "../project/index.js";
 import type { Example, ExampleOptions } from "./example.js";
 import { type Found, type InlineSource, readExampleFile, siblingOf } from "./formats.js";
 import { allSpans, fieldsOf, gatherExamples, settleExample } from "./gather.js";
-import { findTagNames, firstLoneTag, parseInline } from "./inline.js";
+import { findTagNames, firstLoneTag, firstMisspeltTag, parseInline } from "./inline.js";
 import { jsonLinesFormat } from "./json-lines.js";
 
 export interface Examples {
@@ -87,6 +87,10 @@ export async function readExamples(inputs: readonly string[], options: ExampleOp
     });
   const sources = found.filter((item) => "source" in item);
   const names = findTagNames(sources.map(({ source }) => source));
+  for (const { source, place } of sources) {
+    const fault = firstMisspeltTag(source, names, place, options.fields);
+    if (fault) throw fault;
+  }
   // A name that the user gave as a field is a tag, even where it is never closed.
   const fields = new Set(options.fields ?? names);
   const removed = new Set([...names, ...fields]);

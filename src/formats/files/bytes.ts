@@ -18,6 +18,10 @@ export interface InputFile {
   readonly size: number;
   /** Whether a folder or a glob brought it in, so that the user may not know of it. */
   readonly found?: boolean;
+  /** Differs whenever the file has been written to. */
+  readonly version?: string;
+  /** Whether a checksum lies beside it, as one does beside an output of ours. */
+  readonly hasChecksum?: boolean;
 }
 
 let standardInputCopy: string | undefined;

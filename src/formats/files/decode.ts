@@ -7,6 +7,9 @@ import { documentTooLarge, FILE_LIMITS } from "./limits.js";
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 
+const UTF_8 = new TextDecoder("utf-8");
+const WINDOWS_1252 = new TextDecoder("windows-1252");
+
 /** Checks an encoding's name, and loads the tables of the Chinese, Japanese and Korean ones, which are large. */
 export async function loadEncoding(encoding: string | undefined): Promise<void> {
   if (encoding === undefined) return;
@@ -19,9 +22,20 @@ export async function loadEncoding(encoding: string | undefined): Promise<void> 
   await import("@exodus/bytes/encoding.js");
 }
 
-/** A byte order mark wins over `encoding`, which must have been loaded. */
+/**
+ * A byte order mark wins over `encoding`, which must have been loaded. Without either, a line that is not UTF-8 is
+ * Windows-1252, so one stray byte spoils no other line.
+ */
 export function decodeText(bytes: Uint8Array, encoding?: string): string {
-  return legacyHookDecode(bytes, encoding ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
+  if (encoding !== undefined || isUtf8(bytes) || getBOMEncoding(bytes)) return legacyHookDecode(bytes, encoding);
+  const lineEnd = bytes.includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
+  let text = "";
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(lineEnd, start) + 1 || bytes.length;
+    const line = bytes.subarray(start, end);
+    text += (isUtf8(line) ? UTF_8 : WINDOWS_1252).decode(line);
+  }
+  return text;
 }
 
 /** Reads a text file, or `-`, in UTF-8, UTF-16 or Windows-1252. */

@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, resolve, sep } from "node:path";
 import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
@@ -6,6 +6,7 @@ import { MANIFEST_NAME } from "../project/index.js";
 import { type InputFile, STANDARD_INPUT } from "./bytes.js";
 import { explainSystemError } from "./errors.js";
 import { PARTIAL_ENDING } from "./output.js";
+import { CHECKSUM_ENDING, companionOf } from "./ownership.js";
 
 /** Hidden files, Office's locks, editors' backups, and what Windows, macOS and Spark leave in folders. */
 const CLUTTER = /^(?:\.|~\$|#.*#$|(?:thumbs\.db|desktop\.ini|__MACOSX|_SUCCESS)$)|~$/i;
@@ -32,10 +33,15 @@ export function endingOf(path: string): string {
   return /\.([^./]+?)(?:\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "";
 }
 
-function* filesAt(path: string, visited: Set<string>): Generator<InputFile> {
+function listed(path: string, stats: Stats | undefined, found: boolean, hasChecksum = false): InputFile {
+  const version = stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return stats?.isFile() ? { path, size: stats.size, found, version, hasChecksum } : { path, size: 0, found };
+}
+
+function* filesAt(path: string, visited: Set<string>, hasChecksum: boolean): Generator<InputFile> {
   const stats = statOrNothing(path);
   if (!stats?.isDirectory()) {
-    if (stats === undefined || stats.isFile()) yield { path, size: stats?.size ?? 0, found: true };
+    if (stats === undefined || stats.isFile()) yield listed(path, stats, true, hasChecksum);
     return;
   }
   // Links can lead in a circle.
@@ -52,15 +58,20 @@ function* filesAt(path: string, visited: Set<string>): Generator<InputFile> {
   }
   // A tagging project may lie among its documents.
   if (names.includes(MANIFEST_NAME) && visited.size > 1) return;
-  for (const name of names) if (!isClutter(name)) yield* filesAt(`${path.replace(/\/$/, "")}/${name}`, visited);
+  const hidden = new Set(names.filter((name) => name.startsWith(".")));
+  const folder = path.replace(/\/$/, "");
+  for (const name of names) {
+    const hasOne = hidden.size > 0 && hidden.has(`.${name}.${CHECKSUM_ENDING}`);
+    if (!isClutter(name)) yield* filesAt(`${folder}/${name}`, visited, hasOne);
+  }
 }
 
 async function expand(input: string): Promise<InputFile[]> {
   if (input === STANDARD_INPUT) return [{ path: input, size: 0 }];
   const path = withSlashes(input);
   const stats = statOrNothing(path);
-  if (stats?.isDirectory()) return [...filesAt(path, new Set())];
-  if (stats) return [{ path, size: stats.isFile() ? stats.size : 0 }];
+  if (stats?.isDirectory()) return [...filesAt(path, new Set(), false)];
+  if (stats) return [listed(path, stats, false)];
   const { glob, isDynamicPattern } = await import("tinyglobby");
   if (!isDynamicPattern(path)) {
     try {
@@ -78,7 +89,7 @@ async function expand(input: string): Promise<InputFile[]> {
   return matches
     .filter((match) => !isClutter(match.split("/").findLast(Boolean)!))
     .sort(compareText)
-    .flatMap((match) => [...filesAt(lead + match, visited)]);
+    .flatMap((match) => [...filesAt(lead + match, visited, existsSync(companionOf(match, CHECKSUM_ENDING)))]);
 }
 
 /** The files that some files, folders, globs or `-` stand for, each once, in an order that is the same everywhere. */

@@ -1,10 +1,11 @@
-import { createReadStream, existsSync, fstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
-import { type FileHandle, open, rename } from "node:fs/promises";
+import { createReadStream, fstatSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../../text/input-error.js";
 import { scratchFile } from "./bytes.js";
 import { readBlocks } from "./decode.js";
 import { onFile } from "./errors.js";
+import { followLinks, putInPlace, withLock } from "./ownership.js";
 
 /** An output has this ending until it is whole, so that a stopped run neither looks finished nor harms an older output. */
 export const PARTIAL_ENDING = ".partial";
@@ -108,11 +109,6 @@ async function openDevice(path: string): Promise<Output> {
   };
 }
 
-/** An output that is a link stays one: the file that it leads to is what we replace. */
-export function followLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
-}
-
 /** Opens a file that takes its name only when it is finished, or else standard output. */
 export async function openOutput(path?: string, resumeFrom = 0, ending: string = PARTIAL_ENDING): Promise<Output> {
   if (isStandardOutput(path)) return standardOutput();
@@ -125,9 +121,14 @@ export async function openOutput(path?: string, resumeFrom = 0, ending: string =
     async finish(): Promise<void> {
       await partial.checkpoint();
       await partial.finish();
-      await onFile(path, () => rename(target + ending, target));
+      await onFile(path, () => putInPlace(target + ending, path));
     },
   };
+}
+
+/** Does the work of writing an output, unless another run is writing the same file. */
+export function asOnlyWriter<T>(path: string | undefined, work: () => Promise<T>): Promise<T> {
+  return isStagedFile(path) ? withLock(path, work) : work();
 }
 
 /** Finishes an output if `fill` succeeds, and abandons it otherwise. */

@@ -4,15 +4,8 @@ import { createReadStream } from "node:fs";
 import { sum } from "../../numeric/arrays.js";
 import { BLOCK_BYTES } from "../files/bytes.js";
 import { readBlocks, type TextBlock } from "../files/decode.js";
-import {
-  fillOutput,
-  followLinks,
-  isStagedFile,
-  type Output,
-  openOutput,
-  PARTIAL_ENDING,
-  startsFile,
-} from "../files/output.js";
+import { fillOutput, isStagedFile, type Output, openOutput, PARTIAL_ENDING, startsFile } from "../files/output.js";
+import { followLinks } from "../files/ownership.js";
 import { formatDelimited, parseDelimited, unescapeFormula } from "../tables/delimited.js";
 import { BYTE_ORDER_MARK, delimiterOf } from "../tables/write.js";
 import type { ResultChunk } from "./format.js";

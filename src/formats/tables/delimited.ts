@@ -28,13 +28,12 @@ function lineEndOf(text: string): "\n" | "\r" {
  */
 function guessDelimiter(text: string, usual: string): string {
   const scores = [usual, ",", ";", "\t", "|"].map((delimiter) => {
-    const options = { delimiter, newline: lineEndOf(text), preview: 50, skipEmptyLines: true };
-    const { data, errors } = Papa.parse<string[]>(text, options);
-    const widths = data.map((row) => row.length);
+    const rows = new RowReader("", { delimiter, newline: lineEndOf(text) }, 1, text).take(true, 50).slice(0, 50);
+    const widths = rows.map(({ cells }) => cells.length);
     const agreeing = widths.map((width) => (width > 1 ? widths.filter((other) => other === width).length : 0));
     return {
       delimiter,
-      score: Math.max(0, ...agreeing) - errors.filter(({ code }) => code === "InvalidQuotes").length,
+      score: Math.max(0, ...agreeing) - rows.filter(({ fault }) => fault).length / 2,
     };
   });
   return scores.reduce((best, other) => (other.score > best.score ? other : best)).delimiter;
@@ -49,6 +48,90 @@ function badQuotes(file: string, line: number): InputError {
   });
 }
 
+interface Dialect {
+  readonly delimiter: string;
+  readonly newline: "\n" | "\r";
+}
+
+/** Takes rows off a text that comes in blocks of whole lines. A stray quotation mark costs no line but its own. */
+class RowReader {
+  /** The most cells that a row has had. */
+  #width = 0;
+
+  constructor(
+    private readonly file: string,
+    private readonly dialect: Dialect,
+    public line: number,
+    public pending: string,
+  ) {}
+
+  /** A row whose quotes are still open waits for more, unless this is the end. */
+  take(isEnd: boolean, enough = Infinity): GridRow[] {
+    const rows: GridRow[] = [];
+    // After a stray mark the library reads on to the end, so it is shown one line, then twice as much each time.
+    for (let reach = 0; this.pending !== "" && rows.length < enough; ) {
+      const end = this.#endOfLine(reach);
+      const hasMore = end < this.pending.length;
+      const stop = this.#takeWellQuoted(this.pending.slice(0, end), rows);
+      if (stop === undefined || (stop === "open" && hasMore)) reach = 2 * end;
+      else if (stop === "open" && !isEnd) break;
+      else {
+        rows.push(this.#takeAsWritten());
+        reach = 0;
+      }
+    }
+    return rows;
+  }
+
+  #endOfLine(from: number): number {
+    return this.pending.indexOf(this.dialect.newline, from) + 1 || this.pending.length;
+  }
+
+  #advance(length: number): void {
+    this.line += countLineEnds(this.pending, 0, length);
+    this.pending = this.pending.slice(length);
+  }
+
+  /** Says why it stopped before the end of `text`, if it did. */
+  #takeWellQuoted(text: string, rows: GridRow[]): "open" | "stray" | undefined {
+    let stop: "open" | "stray" | undefined;
+    let taken = 0;
+    Papa.parse<string[]>(text, {
+      ...this.dialect,
+      step: ({ data: cells, errors, meta: { cursor } }, parser): void => {
+        if (errors.length > 0) stop = errors[0]!.code === "MissingQuotes" ? "open" : "stray";
+        else if (this.#joinsRows(text.slice(taken, cursor))) stop = "stray";
+        if (stop) return parser.abort();
+        cells.push(cells.pop()!.replace(/\r$/, ""));
+        rows.push({ cells, line: this.line });
+        this.#width = Math.max(this.#width, cells.length);
+        this.#advance(cursor - taken);
+        taken = cursor;
+      },
+    });
+    if (!stop) this.#advance(text.length - taken);
+    return stop;
+  }
+
+  /** Most TSV quotes nothing, so `"Nice` in one row and `12"` in a later one are no pair. Each has all its tabs. */
+  #joinsRows(written: string): boolean {
+    if (this.dialect.delimiter !== "\t" || this.#width < 2) return false;
+    const lines = written.split(this.dialect.newline).filter((line) => line.trim() !== "");
+    return lines.length > 1 && lines.every((line) => line.split("\t").length === this.#width);
+  }
+
+  /** One line, in which quotation marks are text. In CSV, an odd one may open a cell of several lines. */
+  #takeAsWritten(): GridRow {
+    const { line, file, dialect } = this;
+    const written = this.pending.slice(0, this.#endOfLine(0));
+    this.#advance(written.length);
+    const cells = written.replace(/[\r\n]+$/, "").split(dialect.delimiter);
+    const isPaired = dialect.delimiter === "\t" || written.split('"').length % 2 === 1;
+    if (!isPaired || cells.length !== this.#width) return { cells: [], line, fault: badQuotes(file, line) };
+    return { cells: cells.map((cell) => cell.replace(/^"([^"]*)"$/, "$1")), line };
+  }
+}
+
 /** The rows of CSV or TSV. Unless `exact`, `delimiter` is only what is tried first. */
 export async function* parseDelimited(
   blocks: AsyncIterable<TextBlock> | Iterable<TextBlock>,
@@ -56,52 +139,22 @@ export async function* parseDelimited(
   delimiter: string,
   exact = false,
 ): AsyncGenerator<GridRow[]> {
-  let dialect: { delimiter: string; newline: "\n" | "\r" } | undefined;
-  let pending = "";
-  let line = 1;
-
-  /** Takes the whole rows off `pending`. A row whose quotes are still open waits for more, unless this is the end. */
-  function take(isEnd: boolean): GridRow[] {
-    const rows: GridRow[] = [];
-    let taken = 0;
-    Papa.parse<string[]>(pending, {
-      ...dialect,
-      step({ data: cells, errors, meta: { cursor } }, parser): void {
-        if (errors.length === 0) {
-          cells.push(cells.pop()!.replace(/\r$/, ""));
-          rows.push({ cells, line });
-        } else if (errors[0]!.code === "MissingQuotes" && !isEnd) {
-          parser.abort();
-          return;
-        } else {
-          rows.push({ cells: [], line, fault: badQuotes(file, line) });
-        }
-        line += countLineEnds(pending, taken, cursor);
-        taken = cursor;
-      },
-    });
-    pending = pending.slice(taken);
-    return rows;
-  }
-
+  let reader: RowReader | undefined;
   let waiting = 0;
   for await (const { text } of blocks) {
-    pending += text;
-    if (dialect === undefined) {
+    if (reader) reader.pending += text;
+    else {
       // Excel's way of stating the separator.
       const [statement = "", stated] = /^"?sep=(.)"?\r*\n?/i.exec(text) ?? [];
-      pending = pending.slice(statement.length);
-      line += countLineEnds(statement);
-      dialect = {
-        delimiter: stated ?? (exact ? delimiter : guessDelimiter(text, delimiter)),
-        newline: lineEndOf(text),
-      };
+      const chosen = stated ?? (exact ? delimiter : guessDelimiter(text, delimiter));
+      const dialect = { delimiter: chosen, newline: lineEndOf(text) };
+      reader = new RowReader(file, dialect, 1 + countLineEnds(statement), text.slice(statement.length));
     }
     // An open row is parsed again only when it has doubled, which keeps the time linear.
-    if (pending.length < Math.min(2 * waiting, FILE_LIMITS.documentBytes)) continue;
-    yield take(false);
-    waiting = pending.length;
-    if (waiting > FILE_LIMITS.documentBytes) throw documentTooLarge(file, line);
+    if (reader.pending.length < Math.min(2 * waiting, FILE_LIMITS.documentBytes)) continue;
+    yield reader.take(false);
+    waiting = reader.pending.length;
+    if (waiting > FILE_LIMITS.documentBytes) throw documentTooLarge(file, reader.line);
   }
-  if (pending !== "") yield take(true);
+  if (reader?.pending) yield reader.take(true);
 }

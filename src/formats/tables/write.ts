@@ -3,6 +3,7 @@ import { unknownFormat } from "../documents/formats.js";
 import { FILE_LIMITS, tooMany } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
 import {
+  asOnlyWriter,
   fillOutput,
   isStandardOutput,
   type Output,
@@ -160,7 +161,9 @@ export async function writeTable(
   rows: readonly Row[],
   options: TableOptions = {},
 ): Promise<void> {
-  await fillOutput(await openTable(columns, options), (table) => table.write(rows));
+  await asOnlyWriter(options.output, async () =>
+    fillOutput(await openTable(columns, options), (table) => table.write(rows)),
+  );
 }
 
 /** A whole table as the content of a file. */

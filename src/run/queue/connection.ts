@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { Redis } from "ioredis";
 import manifest from "../../../package.json" with { type: "json" };
 import { sum } from "../../numeric/arrays.js";
@@ -24,20 +25,28 @@ export function shownAddress(address: string): string {
 
 /** Takes only the message of `cause`: the client's errors also carry the command that failed, password and all. */
 export function serverError(address: string, cause: unknown): InputError {
-  const reason = cause instanceof Error ? cause.message || (cause as NodeJS.ErrnoException).code : cause;
+  // A transaction that the server refuses says only that it was discarded; one of its commands says why.
+  const first = (cause as { previousErrors?: unknown[] } | undefined)?.previousErrors?.[0] ?? cause;
+  const reason = first instanceof Error ? first.message || (first as NodeJS.ErrnoException).code : first;
   return new InputError("queue-server", {
     problem: `The queue's server at ${shownAddress(address)} cannot be used (${reason}).`,
-    fix: "Check that Redis or Valkey is running there, and that the address and password are right.",
+    fix: /\bOOM\b/.test(String(reason))
+      ? "It is out of memory. Raise its maxmemory, free some, or run fewer workers."
+      : "Check that Redis or Valkey is running there, and that the address and password are right.",
   });
 }
 
 /** Fails at once if the server cannot be used. Once made, a connection comes back by itself, and commands wait for it. */
 export async function connect(address: string): Promise<Redis> {
   shownAddress(address);
+  // The client knows only schemes in lower case, as `href` has them, and by itself names no server to a TLS proxy.
+  const { href, protocol, hostname } = new URL(address);
+  const servername = isIP(hostname.replace(/^\[|\]$/g, "")) ? undefined : hostname;
+  const tls = protocol === "rediss:" ? { servername } : undefined;
   let redis: Redis | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    const client = new Redis(address, { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_DELAY_MS });
+    const client = new Redis(href, { tls, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_DELAY_MS });
     redis = client;
     await new Promise((resolve, reject) => {
       // The listener stays, so later errors, which only say that it is reconnecting, are not thrown.

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { type Job, Worker } from "bullmq";
 import type { Executor } from "../batch-work.js";
 import { threadPool } from "../executors.js";
-import { answerRollCall, connect, QUEUE_NAME } from "./connection.js";
+import { answerRollCall, connect, QUEUE_NAME, serverError } from "./connection.js";
 import { RunStore, type Ticket } from "./run-store.js";
 
 export interface WorkerOptions {
@@ -95,7 +95,11 @@ export async function startWorker(address: string, options: WorkerOptions = {}):
   worker.on("error", report);
 
   const id = randomUUID();
-  await answerRollCall(redis, id, threads);
+  await answerRollCall(redis, id, threads).catch(async (error: unknown) => {
+    await worker.close(true);
+    redis.disconnect();
+    throw serverError(address, error);
+  });
   const heartbeat = setInterval(() => {
     if (redis.status === "ready") answerRollCall(redis, id, threads).catch(report);
     pools.dropIdle(IDLE_MS).catch(report);
