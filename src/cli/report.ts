@@ -18,7 +18,12 @@ export function note(message: string): void {
   process.stderr.write(`${forTerminal(message)}\n`);
 }
 
+const warned = new Set<string>();
+
+/** Says each thing once, though a file may be read twice. */
 export function warn(message: string): void {
+  if (warned.has(message)) return;
+  if (warned.size < 1000) warned.add(message);
   note(`warning: ${message}`);
 }
 

@@ -36,6 +36,8 @@ export interface BatchResult<Chunk = unknown> extends Outcome<Chunk>, Pick<Batch
   readonly documents: number;
   readonly problems: readonly Problem[];
   readonly warnings: readonly string[];
+  /** The ids of its documents, if any came from a record. Those of whole files can't repeat. */
+  readonly ids: readonly string[];
 }
 
 /** Bad input travels as data: an error would lose its class on the way, and trying again would not help. */
@@ -70,6 +72,7 @@ export function batchWork({ task, setup, reading }: Plan): (batch: Batch) => Pro
         slow: batch.slow,
         problems,
         warnings,
+        ids: batch.parts.some(({ kind }) => kind !== "file") ? documents.map(({ id }) => id) : [],
       };
     } catch (error) {
       if (error instanceof InputError) return { code: error.code, fault: error.fault };

@@ -30,12 +30,14 @@ export async function readForLearning(
   inputs: readonly string[],
   options: LearnFromFilesOptions,
 ): Promise<{ examples: TaggedDocument[]; tagNames: string[]; sample: Sample }> {
+  const exclude = [...(options.exclude ?? [])];
+  const onIndexSheet = (file: string): number => exclude.push(file);
   const { documents: examples, tagNames } =
     options.examples.length > 0
-      ? await readExamples(options.examples, { ...options, documents: inputs })
+      ? await readExamples(options.examples, { ...options, documents: inputs, onIndexSheet })
       : { documents: [], tagNames: [] };
   // The queue is for the long pass that follows: this one would send all the text there only to get it back.
-  const reading = { ...options, removeTags: tagNames, onProgress: options.onReading, queue: undefined };
+  const reading = { ...options, exclude, removeTags: tagNames, onProgress: options.onReading, queue: undefined };
   return { examples, tagNames, sample: await sampleDocuments(inputs, { ...reading, ...FIELD_SAMPLE }) };
 }
 

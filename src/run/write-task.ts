@@ -3,6 +3,8 @@ import manifest from "../../package.json" with { type: "json" };
 import { asOnlyWriter, isStagedFile, PARTIAL_ENDING } from "../formats/files/output.js";
 import { type Sink, saveFile } from "../formats/index.js";
 import { InputError, option } from "../text/input-error.js";
+import { EMPTY_HASH, hashUnit } from "../text/vocabulary.js";
+import { counted, quote } from "../text/wording.js";
 import type { ChunkOf, Plan, SetupOf, TaskName } from "./batch-work.js";
 import { type Corpus, type Inputs, openCorpus } from "./corpus.js";
 import { type RunOptions, runTask } from "./run-task.js";
@@ -101,6 +103,42 @@ export interface WriteTaskOptions extends RunOptions {
   readonly onCheckpoint?: (() => void) | undefined;
 }
 
+/** Slots for hashes of ids. When half are taken, later ids are only compared, so that memory stays flat. */
+const ID_SLOTS = 2 ** 20;
+
+/** Notices rows that share an id, as those of two exports that each count from 1 do. */
+class RepeatedIds {
+  #hashes: Float64Array | undefined;
+  #stored = 0;
+  #repeats = 0;
+  #first = "";
+
+  add(ids: readonly string[]): void {
+    for (const id of ids) {
+      this.#hashes ??= new Float64Array(ID_SLOTS);
+      let [high, low] = [EMPTY_HASH, id.length];
+      for (let at = 0; at < id.length; at++) {
+        high = hashUnit(high, id.charCodeAt(at));
+        low = Math.imul(low ^ id.charCodeAt(at), 0x9e3779b1) ^ (low >>> 15);
+      }
+      const hash = 1 + (high >>> 0) * 2 ** 20 + (low >>> 12);
+      let slot = (high ^ (low >>> 12)) & (ID_SLOTS - 1);
+      while (this.#hashes[slot] !== 0 && this.#hashes[slot] !== hash) slot = (slot + 1) % ID_SLOTS;
+      if (this.#hashes[slot] !== hash) {
+        if (this.#stored++ < ID_SLOTS / 2) this.#hashes[slot] = hash;
+      } else if (this.#repeats++ === 0) this.#first = id;
+    }
+  }
+
+  report(onWarning: RunOptions["onWarning"]): void {
+    if (this.#repeats === 0) return;
+    const problem = `The id of an earlier document comes again in ${counted(this.#repeats, "document")}, first ${quote(this.#first)}.`;
+    onWarning?.(
+      `${problem} Each keeps its row. To tell them apart, name a column of distinct ids with ${option("idColumn")}.`,
+    );
+  }
+}
+
 const CHECKPOINT_EVERY_MS = 1000;
 
 /** An output that has outgrown its format would only do so again. */
@@ -122,11 +160,19 @@ async function writeResumably<Name extends TaskName, Mark>(
   if (!earlier) bookmark.remove();
   const summary = earlier?.summary ?? { batches: 0, documents: 0, unreadable: 0, incomplete: 0, counts: new Map() };
   const sink = await openSink(earlier?.mark);
+  const repeats = new RepeatedIds();
   let resumable = earlier !== undefined;
   let checkpointAt = performance.now() + CHECKPOINT_EVERY_MS;
   try {
-    for await (const { chunk, counts, documents, problems } of runTask(task, setup, corpus, options, summary.batches)) {
+    for await (const { chunk, counts, documents, problems, ids } of runTask(
+      task,
+      setup,
+      corpus,
+      options,
+      summary.batches,
+    )) {
       await sink.write(chunk);
+      repeats.add(ids);
       summary.batches++;
       summary.documents += documents;
       for (const { unreadable } of problems) summary[unreadable ? "unreadable" : "incomplete"]++;
@@ -145,6 +191,7 @@ async function writeResumably<Name extends TaskName, Mark>(
     throw error;
   }
   bookmark.remove();
+  repeats.report(options.onWarning);
   return summary;
 }
 

@@ -332,13 +332,7 @@ describe("inputs", () => {
       "d.csv": "\ufeffid,remark\nd,Moved\n",
       "e.csv": "file,text\nd.csv,About it\n",
     };
-    expect((await documentsOf(files, { removeTags: ["title"] })).map(({ id }) => id)).toEqual([
-      "a",
-      "b",
-      "c",
-      "d",
-      "e.csv:2",
-    ]);
+    expect((await documentsOf(files)).map(({ id }) => id)).toEqual(["a", "b", "c", "d", "e.csv:2"]);
   });
 
   test("another encoding is read when it is named, and a picture is not taken for text", async () => {

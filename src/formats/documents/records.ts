@@ -129,7 +129,11 @@ export function cutTable(format: TableFormat): Cutter {
     let known: RecordShape | undefined;
     const warnings: string[] = [];
     const onWarning = (message: string): number => warnings.push(message);
-    for await (const { columns, rows } of streamTable(format, chunks, path, { ...options, onWarning })) {
+    for await (const { columns, rows } of streamTable(format, chunks, path, {
+      ...options,
+      onWarning,
+      holdsDocuments: true,
+    })) {
       for (let start = 0; start < rows.length; start += ROWS_IN_PART) {
         known ??= chooseShape(
           rows.slice(0, SAMPLE_SIZE).map((row) => rowRecord(columns, row)),

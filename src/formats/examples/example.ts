@@ -18,6 +18,8 @@ export interface ExampleOptions extends ReadOptions {
   readonly documents?: readonly string[] | undefined;
   /** What would be skipped with a warning is an error. */
   readonly strict?: boolean | undefined;
+  /** Told of each spreadsheet whose rows name documents, and which so holds none itself. */
+  readonly onIndexSheet?: ((file: string) => void) | undefined;
   /** Told of each tag, cell or record that is skipped, and of what had to be assumed. */
   readonly onWarning?: Warn | undefined;
 }

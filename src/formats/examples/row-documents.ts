@@ -74,6 +74,7 @@ export async function rowDocuments(
       fix: 'Put each document\'s path or id in a column called "id", or its text in one called "text".',
     });
   }
+  options.onIndexSheet?.(file);
   return {
     used: [nameColumn],
     documentOf({ cells, line }) {

@@ -51,6 +51,8 @@ function badQuotes(file: string, line: number): InputError {
 interface Dialect {
   readonly delimiter: string;
   readonly newline: "\n" | "\r";
+  /** We wrote it, so its quotation marks are right. */
+  readonly isOurs?: boolean;
 }
 
 /** Takes rows off a text that comes in blocks of whole lines. A stray quotation mark costs no line but its own. */
@@ -101,7 +103,8 @@ class RowReader {
       step: ({ data: cells, errors, meta: { cursor } }, parser): void => {
         if (errors.length > 0) stop = errors[0]!.code === "MissingQuotes" ? "open" : "stray";
         else if (this.#joinsRows(text.slice(taken, cursor))) stop = "stray";
-        if (stop) return parser.abort();
+        if (stop) parser.abort();
+        if (stop || cursor === taken) return;
         cells.push(cells.pop()!.replace(/\r$/, ""));
         rows.push({ cells, line: this.line });
         this.#width = Math.max(this.#width, cells.length);
@@ -115,7 +118,7 @@ class RowReader {
 
   /** Most TSV quotes nothing, so `"Nice` in one row and `12"` in a later one are no pair. Each has all its tabs. */
   #joinsRows(written: string): boolean {
-    if (this.dialect.delimiter !== "\t" || this.#width < 2) return false;
+    if (this.dialect.isOurs || this.dialect.delimiter !== "\t" || this.#width < 2) return false;
     const lines = written.split(this.dialect.newline).filter((line) => line.trim() !== "");
     return lines.length > 1 && lines.every((line) => line.split("\t").length === this.#width);
   }
@@ -132,12 +135,12 @@ class RowReader {
   }
 }
 
-/** The rows of CSV or TSV. Unless `exact`, `delimiter` is only what is tried first. */
+/** The rows of CSV or TSV. Unless the text `isOurs`, `delimiter` is only what is tried first. */
 export async function* parseDelimited(
   blocks: AsyncIterable<TextBlock> | Iterable<TextBlock>,
   file: string,
   delimiter: string,
-  exact = false,
+  isOurs = false,
 ): AsyncGenerator<GridRow[]> {
   let reader: RowReader | undefined;
   let waiting = 0;
@@ -146,8 +149,8 @@ export async function* parseDelimited(
     else {
       // Excel's way of stating the separator.
       const [statement = "", stated] = /^"?sep=(.)"?\r*\n?/i.exec(text) ?? [];
-      const chosen = stated ?? (exact ? delimiter : guessDelimiter(text, delimiter));
-      const dialect = { delimiter: chosen, newline: lineEndOf(text) };
+      const chosen = stated ?? (isOurs ? delimiter : guessDelimiter(text, delimiter));
+      const dialect = { delimiter: chosen, newline: lineEndOf(text), isOurs };
       reader = new RowReader(file, dialect, 1 + countLineEnds(statement), text.slice(statement.length));
     }
     // An open row is parsed again only when it has doubled, which keeps the time linear.

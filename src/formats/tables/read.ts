@@ -6,7 +6,8 @@ import { loadEncoding, readBlocks } from "../files/decode.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
 import type { GridRow } from "./cell.js";
-import { findColumn, ID_NAMES, TEXT_NAMES, uniqueNames, unnamedColumn } from "./columns.js";
+import { uniqueNames } from "./columns.js";
+import { findHeader, hasKnownHeader, isFilled } from "./header.js";
 
 export const TABLE_ENDINGS = {
   csv: ["csv"],
@@ -16,9 +17,6 @@ export const TABLE_ENDINGS = {
 };
 export type TableFormat = keyof typeof TABLE_ENDINGS;
 const TABLE_FORMATS = Object.keys(TABLE_ENDINGS) as TableFormat[];
-
-/** A title, a date and a note or two may stand above the header. */
-const ROWS_TO_FIND_HEADER = 30;
 
 export interface Table {
   readonly columns: readonly string[];
@@ -30,6 +28,8 @@ interface TableOptions extends ReadOptions {
   readonly onWarning?: Warn | undefined;
   /** A workbook's dates and amounts are wanted as values, and not as its sheet shows them. */
   readonly asValues?: boolean;
+  /** Each row is a document, so the table need have no header. */
+  readonly holdsDocuments?: boolean;
 }
 
 export function isTableFormat(format: string | undefined): format is TableFormat {
@@ -51,7 +51,7 @@ async function* gridOf(
     const { readWorkbook } = await import("./excel-reader.js");
     yield await readWorkbook(await collect(chunks, file), file, {
       name: options.sheet,
-      isTable: (rows) => knownHeaderIndex(rows, options) >= 0,
+      isTable: (rows) => hasKnownHeader(rows, options),
       asValues: options.asValues ?? false,
       warn: (message) => options.onWarning?.(message),
     });
@@ -64,30 +64,6 @@ async function* gridOf(
       yield rows.filter((row) => !isFence(row)).map((row) => ({ ...row, cells: row.cells.map(unescapeFormula) }));
     }
   }
-}
-
-function isFilled(cell: string): boolean {
-  return cell.trim() !== "";
-}
-
-function filledCells({ cells }: GridRow): number {
-  return cells.filter(isFilled).length;
-}
-
-function knownHeaderIndex(rows: readonly GridRow[], { textColumn, idColumn }: ReadOptions): number {
-  const names = [textColumn ?? "text", idColumn ?? "id", ...TEXT_NAMES, ...ID_NAMES];
-  return rows.slice(0, ROWS_TO_FIND_HEADER).findIndex(({ cells }) => findColumn(cells, ...names) !== undefined);
-}
-
-/** The first row with a column name that we know; or else the first that is more than half as full as the fullest. */
-function headerIndex(rows: readonly GridRow[], options: ReadOptions): number {
-  const first = rows.slice(0, ROWS_TO_FIND_HEADER);
-  const fullest = Math.max(...first.map(filledCells));
-  const wide = first.findIndex((row) => filledCells(row) > fullest / 2);
-  const named = knownHeaderIndex(rows, options);
-  // Below a row that fills every column, a known name is only a cell that happens to hold that word.
-  const belowFullRow = first.slice(0, named).some((row) => filledCells(row) === fullest && fullest > 2);
-  return named >= 0 && !belowFullRow ? named : Math.max(wide, 0);
 }
 
 function fitToHeader(row: GridRow, width: number, file: string): GridRow {
@@ -107,16 +83,20 @@ export async function* streamTable(
   file: string,
   options: TableOptions,
 ): AsyncGenerator<Table> {
-  let columns: string[] | undefined;
+  let columns: readonly string[] | undefined;
   for await (const grid of gridOf(format, chunks, file, options)) {
     let rows = grid.filter((row) => row.fault || row.problem || row.cells.some(isFilled));
     if (columns === undefined) {
       if (rows.length === 0) continue;
-      const index = format === "parquet" ? 0 : headerIndex(rows, options);
-      const { cells, fault } = rows[index]!;
+      const header =
+        format === "parquet"
+          ? { columns: uniqueNames(rows[0]!.cells), dataAt: 1, warnings: [] }
+          : findHeader(rows, options, options.holdsDocuments ?? false);
+      const fault = rows[header.dataAt - 1]?.fault;
       if (fault) throw fault;
-      columns = uniqueNames(cells.map((cell, column) => cell.trim() || unnamedColumn(column)));
-      rows = rows.slice(index + 1);
+      for (const warning of header.warnings) options.onWarning?.(`${file}: ${warning}`);
+      columns = header.columns;
+      rows = rows.slice(header.dataAt);
     }
     const width = columns.length;
     yield { columns, rows: rows.map((row) => fitToHeader(row, width, file)) };
