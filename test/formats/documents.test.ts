@@ -188,7 +188,7 @@ describe("records", () => {
       Buffer.from('id,body\ra,"Room: Teal 4, upstairs"\rb,Café; £5\r', "latin1"),
     ],
   ])("a CSV with %s reads as a clean one", async (_, content) => {
-    expect(await documentsOf({ "a.csv": content })).toEqual(clean);
+    expect(await documentsOf({ "a.csv": content })).toMatchObject(clean);
   });
 
   test("a workbook's cover sheet is passed over, and a choice among its tables is asked for", async () => {

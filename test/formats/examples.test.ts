@@ -50,13 +50,13 @@ test.each([
   [{ a: "<x>1</x>\n\n<x>2" }, /a:3: <x> is never closed\. Add <\/x>/],
   [{ a: "Hi\n<x>2" }, /a:2: <x> is never closed/],
   [{ a: "<x>1</x>\n2</x>" }, /a:2: <\/x> closes a tag that was never opened/],
-  [{ a: "<x>1\n<y>2</x></y>" }, /a:2: <\/x> crosses <y>.*--fields/],
+  [{ a: "<x>1\n<y>2</x></y>" }, /a:2: <\/x> crosses <y>.*options.fields/],
   [{ a: "<x>".repeat(600) + "</x>".repeat(600) }, /nested more than 500 deep/],
   [{ a: "Nothing here" }, /no tags in the examples\. Mark each value/],
   [{ "a.jsonl": `${line([ILA])}{"id": "b",\n` }, /a\.jsonl:2: This is not valid JSON/],
   [{ "a.jsonl": line([{ ...ILA, end: 7 }]) }, /a\.jsonl:1: The who span 3–7 lies outside its text/],
   [{ "a.jsonl": line([{ ...ILA, start: "3" }]) }, /a\.jsonl:1: .*whole numbers/],
-  [{ "a.jsonl": line([ILA], { text: undefined }) }, /--with-text/],
+  [{ "a.jsonl": line([ILA], { text: undefined }) }, /options.withText/],
   [{ "a.jsonl": line([ILA]) + line([]) }, /a\.jsonl:2: The id "a" is also that of the example at .*a\.jsonl:1/],
   [{ "a.json": '[\n{"text": "a"},\n{"text": NaN}\n]' }, /a\.json:3: This is not valid JSON/],
   [{ "a.ann": "T1\tx 0 1\ta" }, /a\.ann: Its text is missing/],
@@ -98,11 +98,11 @@ describe("other tools", () => {
   const result = [{ type: "labels", value }];
 
   test.each([
-    ["doccano", { "a.jsonl": toJsonLines([{ text, label: [[13, 23, "place"]] }]) }, /Assumed utf-16.*--offsets/],
+    ["doccano", { "a.jsonl": toJsonLines([{ text, label: [[13, 23, "place"]] }]) }, /Assumed utf-16.*options.offsets/],
     [
       "doccano counting graphemes",
       { "a.jsonl": toJsonLines([{ text, label: [[11, 21, "place"]] }]) },
-      /Assumed graphemes.*--offsets/,
+      /Assumed graphemes.*options.offsets/,
     ],
     [
       "doccano's zip",

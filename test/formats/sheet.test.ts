@@ -21,6 +21,7 @@ test("a sheet's cells are found in their documents, left to learning if they rep
   expect([tagged(b), b.partial]).toEqual([["host=Oro Vask"], undefined]);
   expect(c).toMatchObject({ spans: [{ label: "total" }], partial: true, completeFields: ["total"] });
   expect(warnings).toEqual([
+    expect.stringMatching(/starts in row 3/),
     expect.stringMatching(/^rows\.csv:8: .*no document is called "z\.txt".*A8/),
     expect.stringMatching(/^rows\.csv:6: Cell B6 \(host\).*"Una Drel" is only a part of a word/),
   ]);
