@@ -26,8 +26,20 @@ function installPrograms() {
   run(`${apt} install --yes --no-install-recommends ${missing.map(({ debian }) => debian).join(" ")}`);
 }
 
+/** The tests of encoders need it, and are skipped without it. It is too large for every install. */
+function installRuntime() {
+  if (changedAt("node_modules/onnxruntime-node") > 0) return;
+  try {
+    run("npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund onnxruntime-node");
+  } catch {
+    console.error("onnxruntime-node could not be installed, so the tests of encoders are skipped.");
+  }
+}
+
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 }
-if (process.argv.includes("--tests")) installPrograms();
-else await import("./build.mjs");
+if (process.argv.includes("--tests")) {
+  installPrograms();
+  installRuntime();
+} else await import("./build.mjs");

@@ -2,14 +2,11 @@ import { indexOfGreatest } from "./arrays.js";
 
 /** A dense matrix, stored row after row. */
 export class Matrix {
-  readonly values: Float32Array;
-
   constructor(
     readonly rows: number,
     readonly columns: number,
-  ) {
-    this.values = new Float32Array(rows * columns);
-  }
+    readonly values: Float32Array = new Float32Array(rows * columns),
+  ) {}
 
   /** A row for each label, with a 1 in its column. A label outside the columns leaves its row empty. */
   static ofLabels(labels: Int32Array, columns: number): Matrix {
