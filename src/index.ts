@@ -5,6 +5,7 @@ export { English, findNounGroups, findTuples, formatConllu, type LoadWeights, re
 export * from "./evaluate/fields/index.js";
 export { fetchWeights } from "./fetch-weights.js";
 export * from "./fields/index.js";
+export { brokenSums, type Identity, printIdentity } from "./fields/items/identities.js";
 export { groupRecords, type Itemised, itemise, type RecordOptions } from "./fields/items/records.js";
 export { knowledgeFrom } from "./fields/knowledge.js";
 export type { Knowledge, WordList } from "./text/classes/token-class.js";

@@ -1,6 +1,8 @@
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
 import type { Finder, Step, StepContext } from "./finder.js";
+import { numberLikeTags, settleItems } from "./items/numbering.js";
+import { itemsStep } from "./items/step.js";
 import type { FieldModel, WeightedPattern } from "./model.js";
 import { applyRules, applyTags, type Overruling, type OverrulingListener, type Scope, upheld } from "./overruling.js";
 import { idleRules, type Rules, switchedOffBy } from "./rules/rule.js";
@@ -18,7 +20,7 @@ export interface ExtractOptions {
 }
 
 /** The steps of the optional parts, in the order in which they run. Each gives nothing for a model without its part. */
-const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [];
+const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [itemsStep];
 
 /** The finder of a model's method. */
 export function createFinder(model: FieldModel, knowledge: Knowledge | undefined): Finder {
@@ -86,7 +88,10 @@ export class Extractor {
   extract(document: Document, onOverruled?: OverrulingListener): Value[] {
     let values = this.beforeTags(document, onOverruled);
     const example = this.exampleFor(document);
+    const columns = this.model?.items?.columns;
+    if (example && columns) values = numberLikeTags(example, values, columns);
     if (example) values = applyTags(example, values, this.#scope, onOverruled);
+    if (columns && (example || this.matcher)) values = settleItems(document.text, values, columns);
     return this.#tooDoubtful ? upheld(values, this.#tooDoubtful, onOverruled) : values;
   }
 

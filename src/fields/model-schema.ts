@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { identitiesSchema } from "./items/identities.js";
+import { itemsSchema } from "./items/model.js";
 
 /** Far above any learned weight, and low enough that sums of weights stay finite. */
 export const MAX_WEIGHT = 1e6;
@@ -41,7 +43,7 @@ const outline = {
 };
 
 /** The optional parts, each with its own schema. */
-const parts = {};
+const parts = { items: z.optional(itemsSchema), identities: z.optional(identitiesSchema) };
 
 const contents = {
   ...parts,

@@ -2,6 +2,8 @@ import type { WordGroup, WordList } from "../text/classes/token-class.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import type { TokenSplit } from "../text/tokens.js";
+import type { Identity } from "./items/identities.js";
+import type { ItemsModel } from "./items/model.js";
 import type { Pattern } from "./pattern.js";
 
 /** What a matched position is evidence of: a value starts there, the next token is in one, or one ends there. */
@@ -52,6 +54,8 @@ export interface ModelBase {
 
   // The optional parts. Each is learned by a stage (learn/index.ts), stored by a schema (model-schema.ts), and applied
   // by a step (extractor.ts).
+  readonly items?: ItemsModel | undefined;
+  readonly identities?: readonly Identity[] | undefined;
 }
 
 /** The commonest words of the documents that a model learned from, and the share of their tokens that those make. */

@@ -146,7 +146,7 @@ export function applyTags(
   const tags = merged(
     document.spans.map((span) => certain(span, document.text)),
     placed.map((span) => certain(span, document.text)),
-  ).filter((tag, index, all) => index === 0 || !sameSpan(tag, all[index - 1]!));
+  ).filter((tag, index, all) => index === 0 || !sameSpan(tag, all[index - 1]!) || tag.item !== all[index - 1]!.item);
   const tagged = new SpanIndex(tags);
   const rejected = new SpanIndex(document.rejected ?? []);
   const objection = (value: Value): Overruling | undefined => {

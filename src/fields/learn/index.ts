@@ -2,6 +2,8 @@ import { dealFolds } from "../../numeric/folds.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import type { FieldModel } from "../model.js";
+import { learnIdentities } from "./items/identities.js";
+import { forPatterns, learnItems, withItems } from "./items/index.js";
 import type { HeldOutFold, Learner, LearnOptions, Stage, StageInput, TrainingSet } from "./learner.js";
 import { learnTplex } from "./tplex/index.js";
 import { prepareExamples } from "./training-set.js";
@@ -13,7 +15,7 @@ export type { LearnOptions } from "./learner.js";
 const METHODS: Readonly<Record<FieldModel["method"], Learner>> = { weighted: learnWeighted, tplex: learnTplex };
 
 /** The stages that learn the optional parts, in order, once the patterns are learned. */
-const STAGES: readonly Stage[] = [];
+const STAGES: readonly Stage[] = [learnItems, learnIdentities];
 
 /**
  * Learns the examples' fields, from them and from the untagged documents.
@@ -32,9 +34,9 @@ export function learn(
     const problem = `The most patterns for a field is given as ${maxPatterns}.`;
     throw new InputError("bad-max-patterns", { problem, fix: "Give a whole number from 1 up." });
   }
-  const set = prepareExamples(examples, documents, options);
+  const set = withItems(prepareExamples(examples, documents, options));
   const learner = METHODS[options.method ?? "weighted"];
-  const { model, folds } = learner(set, options);
+  const { model, folds } = learner(forPatterns(set, options), options);
   const input = stageInput(set, options, learner, folds);
   return STAGES.reduce((soFar, stage) => stage(soFar, input), model);
 }

@@ -1,0 +1,192 @@
+// Reads a table in three questions: which rows are items' main rows, which stretch near each is its cell in each column,
+// and which lines above and below a cell are its own. Each is a softmax over sums of the weights of named evidence.
+
+import { softmax } from "../../numeric/arrays.js";
+import { overlap, type Stretch } from "../../text/document.js";
+import { sharedWidth } from "../../text/layout.js";
+import { CellOptions, type Option, type Run } from "./cell-evidence.js";
+import type { Grid } from "./grid.js";
+import type { ColumnModel, TableModel, Weights } from "./model.js";
+import { type Evidence, rowEvidence } from "./row-evidence.js";
+import { wrapsOf } from "./wraps.js";
+
+export interface ReadCell {
+  readonly column: ColumnModel;
+  /** The line that was chosen first. */
+  readonly core: Run;
+  /** In reading order. */
+  lines: Run[];
+  probability: number;
+}
+
+export interface ReadItem {
+  readonly row: number;
+  readonly probability: number;
+  readonly cells: ReadCell[];
+  /** That of its least sure cell, empty ones included. */
+  certainty: number;
+}
+
+interface Weighed {
+  readonly run: Run | undefined;
+  probability: number;
+}
+
+/** How many options of each cell, and how many readings of an item, are kept. */
+const BEAM = 6;
+/** In log odds: for standing in line with the same column's cells in all the neighbouring items. */
+const IN_LINE = 2;
+const NEIGHBOURS = 4;
+
+export function stretchOf({ first, last }: Run): Stretch {
+  return { start: first.start, end: last.end };
+}
+
+function logistic(score: number): number {
+  return 1 / (1 + Math.exp(-score));
+}
+
+function inLine(a: Run, b: Run): boolean {
+  return sharedWidth({ ...a.first, right: a.last.right }, { ...b.first, right: b.last.right }) > 0;
+}
+
+export class TableReader {
+  readonly model: TableModel;
+  readonly #weights = new Map<Weights, Map<string, number>>();
+
+  constructor(model: TableModel) {
+    this.model = model;
+    for (const weights of [model.rows, ...model.columns.flatMap(({ cell, wrap }) => [cell, wrap])])
+      this.#weights.set(weights, new Map(Object.entries(weights)));
+  }
+
+  score(weights: Weights, evidence: Evidence): number {
+    const known = this.#weights.get(weights)!;
+    let score = 0;
+    for (const name of evidence) score += known.get(name) ?? 0;
+    return score;
+  }
+
+  /** For each row, the probability that it is an item's main row. */
+  weighRows(rows: Iterable<Evidence>): number[] {
+    return Array.from(rows, (evidence) => logistic(this.score(this.model.rows, evidence)));
+  }
+
+  read(grid: Grid, chances: readonly number[] = this.weighRows(rowEvidence(grid, this.model))): ReadItem[] {
+    const rows = [...chances.keys()].filter((row) => chances[row]! >= 0.5);
+    const options = new CellOptions(grid, rows);
+    const weighed = rows.map((_, item) =>
+      this.model.columns.map((column) => this.#weigh(options.of(item, column), column)),
+    );
+    const items: ReadItem[] = [];
+    rows.forEach((row, at) => {
+      const taken = items.at(-1)?.cells.map(({ core }) => stretchOf(core)) ?? [];
+      const cells = weighed[at]!.map((own, column) => this.#withNeighbours(own, weighed, rows, at, column));
+      items.push(this.#choose(row, chances[row]!, cells, taken));
+    });
+    const filled = items.filter(({ cells }) => cells.length > 0);
+    this.#addWraps(grid, filled);
+    return filled;
+  }
+
+  #weigh(options: readonly Option[], column: ColumnModel): Weighed[] {
+    const known = new Map<Evidence, number>();
+    const partScore = (part: Evidence): number =>
+      known.get(part) ?? known.set(part, this.score(column.cell, part)).get(part)!;
+    const chances = softmax(
+      Float64Array.from(options, ({ parts }) => parts.reduce((total, part) => total + partScore(part), 0)),
+    );
+    const [none, ...runs] = options.map(({ run }, at) => ({ run, probability: chances[at]! }));
+    return [none!, ...runs.sort((a, b) => b.probability - a.probability).slice(0, BEAM)];
+  }
+
+  /** A column's cells stand in line, and as far from their main rows, in every item. */
+  #withNeighbours(
+    own: readonly Weighed[],
+    all: readonly Weighed[][][],
+    rows: readonly number[],
+    at: number,
+    column: number,
+  ): Weighed[] {
+    const others = rows
+      .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
+      .map((_, index) => index + Math.max(0, at - NEIGHBOURS))
+      .filter((other) => other !== at);
+    const scores = Float64Array.from(own, ({ run, probability }) => {
+      let support = 0;
+      for (const other of others) {
+        for (const theirs of all[other]![column]!) {
+          const isAlike =
+            run &&
+            theirs.run &&
+            run.line.row.index - rows[at]! === theirs.run.line.row.index - rows[other]! &&
+            inLine(run, theirs.run);
+          if (isAlike) support += theirs.probability;
+          else if (!run) support += theirs.probability / 2;
+        }
+      }
+      return Math.log(probability + 1e-9) + (IN_LINE * support) / Math.max(1, others.length);
+    });
+    return Array.from(softmax(scores), (probability, index) => ({ run: own[index]!.run, probability }));
+  }
+
+  /** The likeliest cells that don't overlap. */
+  #choose(row: number, probability: number, cells: readonly Weighed[][], taken: readonly Stretch[]): ReadItem {
+    let beam = [{ chosen: [] as Weighed[], chance: 1 }];
+    for (const options of cells) {
+      const isFree = (chosen: readonly Weighed[], run: Run): boolean =>
+        ![...taken, ...chosen.flatMap((other) => (other.run ? [stretchOf(other.run)] : []))].some((other) =>
+          overlap(other, stretchOf(run)),
+        );
+      const likely = options.filter((option) => option.probability > 1e-3 || !option.run);
+      beam = beam
+        .flatMap(({ chosen, chance }) =>
+          likely
+            .filter(({ run }) => !run || isFree(chosen, run))
+            .map((option) => ({ chosen: [...chosen, option], chance: chance * option.probability })),
+        )
+        .sort((a, b) => b.chance - a.chance)
+        .slice(0, BEAM);
+    }
+    const { chosen } = beam[0]!;
+    return {
+      row,
+      probability,
+      cells: chosen.flatMap(({ run, probability }, at) =>
+        run ? [{ column: this.model.columns[at]!, core: run, lines: [run], probability }] : [],
+      ),
+      certainty: Math.min(...chosen.map((cell) => cell.probability)),
+    };
+  }
+
+  /** A line that two items claim goes to the one that is surer of it. */
+  #addWraps(grid: Grid, items: readonly ReadItem[]): void {
+    const claims: { cell: ReadCell; run: Run; chance: number; inner: Run }[] = [];
+    items.forEach((item, at) => {
+      const cores = items
+        .slice(Math.max(0, at - 1), at + 2)
+        .flatMap(({ cells }) => cells.map(({ core }) => stretchOf(core)));
+      for (const cell of item.cells.filter(({ column }) => column.kind === "text")) {
+        for (const step of [-1, 1] as const) {
+          let [chance, inner] = [1, cell.core];
+          for (const { run, evidence } of wrapsOf(grid, cell.core, step, items[at + step]?.row)) {
+            if (cores.some((core) => overlap(core, stretchOf(run)))) break;
+            const own = logistic(this.score(cell.column.wrap, evidence));
+            cell.probability *= Math.max(own, 1 - own);
+            if (own < 0.5) break;
+            chance = Math.min(chance, own);
+            claims.push({ cell, run, chance, inner });
+            inner = run;
+          }
+        }
+        item.certainty = Math.min(item.certainty, cell.probability);
+      }
+    });
+    const taken = new Set<number>();
+    for (const { cell, run, inner } of claims.sort((a, b) => b.chance - a.chance)) {
+      if (taken.has(run.last.end) || !cell.lines.includes(inner)) continue;
+      taken.add(run.last.end);
+      cell.lines = [...cell.lines, run].sort((a, b) => a.first.start - b.first.start);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+// Learns to read the examples' tables, and then again with its own surest readings of the untagged documents.
+
+import { countEach } from "../../../numeric/arrays.js";
+import { sliceDocument } from "../../../text/boxes.js";
+import { compareText, type Document, type TaggedDocument } from "../../../text/document.js";
+import { wordsOfName } from "../../choice/captions.js";
+import type { Run } from "../../items/cell-evidence.js";
+import { Grid } from "../../items/grid.js";
+import { type HeadingKind, headingKind } from "../../items/headings.js";
+import type { CellKind, ColumnModel, TableModel, Weights } from "../../items/model.js";
+import { type Evidence, isDate, rowEvidence } from "../../items/row-evidence.js";
+import { TableReader } from "../../items/table-reader.js";
+import { cellPriors, ROW_PRIORS, WRAP_PRIORS } from "./priors.js";
+import { SETTINGS } from "./settings.js";
+import { fitWeights } from "./softmax.js";
+import {
+  cellInstances,
+  cellKind,
+  rowInstances,
+  type TaggedTable,
+  taggedTable,
+  wrapInstances,
+} from "./tagged-tables.js";
+
+/** The kinds of evidence that quote a word of the document. */
+const QUOTING = /^(?:word|stem|heading|left|right|first word|last word):(.*\p{L}.*)/u;
+
+function describeColumn(
+  label: string,
+  kind: CellKind,
+  tables: readonly TaggedTable[],
+  isCarried: boolean,
+): ColumnModel {
+  const cores = tables.flatMap(({ grid, items }) =>
+    items.flatMap(
+      ({ row, cells }) =>
+        cells
+          .get(label)
+          ?.cores.slice(0, 1)
+          .map((run) => ({ run, grid, away: run.line.row.index - row })) ?? [],
+    ),
+  );
+  const piecesOf = ({ line, first, last }: Run): typeof line.pieces =>
+    line.pieces.slice(line.pieces.indexOf(first), line.pieces.indexOf(last) + 1);
+  const most = (count: (core: (typeof cores)[number]) => number): number =>
+    cores.reduce((top, core) => Math.max(top, count(core)), 0);
+  const longest = most(({ run }) => piecesOf(run).length);
+  const headed = cores.flatMap(({ run, grid }) => grid.headingOf(run.line, run.first)?.kind ?? []);
+  const [[usual, count] = [undefined, 0]] = [...countEach(headed)].sort((a, b) => b[1] - a[1]);
+  const named = headingKind(wordsOfName(label));
+  const meaning: HeadingKind | undefined = 2 * count > cores.length ? usual : (named ?? usual);
+  return {
+    label,
+    kind,
+    above: Math.max(
+      1,
+      most(({ away }) => -away),
+    ),
+    below: Math.max(
+      1,
+      most(({ away }) => away),
+    ),
+    longest: kind === "text" ? Math.max(24, longest + 8) : longest + 1,
+    gaps: Math.max(
+      Number(kind === "text"),
+      most(
+        ({ run }) =>
+          piecesOf(run)
+            .slice(1)
+            .filter(({ gap }) => gap === "column").length,
+      ),
+    ),
+    carried: isCarried,
+    cell: cellPriors(kind, meaning, wordsOfName(label)),
+    wrap: kind === "text" ? WRAP_PRIORS : {},
+  };
+}
+
+/** The fewest that nearly all have. */
+function leastUsual(counts: readonly number[]): number {
+  return counts.toSorted((a, b) => a - b)[Math.floor(counts.length / 10)] ?? 0;
+}
+
+/** The starts of the first documents, up to the limit on rows. */
+function sampleGrids(untagged: readonly Document[]): Grid[] {
+  const grids: Grid[] = [];
+  let rows = 0;
+  const stride = Math.max(1, Math.floor(untagged.length / 200));
+  for (let at = 0; at < untagged.length && rows < SETTINGS.mostRows.all; at += stride) {
+    const document = untagged[at]!;
+    const end = document.text.split("\n", SETTINGS.mostRows.each).join("\n").length;
+    grids.push(new Grid(sliceDocument(document, { start: 0, end })));
+    rows += grids.at(-1)!.lines.length;
+  }
+  return grids;
+}
+
+/** The reader's own answer as an example, with only what it is sure of. */
+function guessedTable(reader: TableReader, grid: Grid, evidence: readonly Evidence[]): TaggedTable {
+  const chances = reader.weighRows(evidence);
+  const isSure = (chance: number): boolean => chance >= SETTINGS.sure;
+  const items = reader
+    .read(grid, chances)
+    .filter(({ probability }) => isSure(probability))
+    .map(({ row, cells, certainty }) => {
+      const known = reader.model.columns.flatMap((column) => {
+        const cell = cells.find((each) => each.column === column);
+        if (!isSure(cell?.probability ?? certainty)) return [];
+        return [[column.label, cell ? { cores: [cell.core], lines: cell.lines } : null] as const];
+      });
+      return { row, cells: new Map(known) };
+    });
+  return { grid, items, isKnown: (row) => isSure(1 - chances[row]!), weight: SETTINGS.guessWeight };
+}
+
+/** `grids` are the examples'. */
+export function learnTable(
+  examples: readonly TaggedDocument[],
+  grids: readonly Grid[],
+  untagged: readonly Document[],
+  labels: readonly string[],
+  { quick = false, onProgress }: { quick?: boolean | undefined; onProgress: () => void },
+): TableModel {
+  const kinds = new Map(labels.map((label) => [label, cellKind(examples, label)]));
+  const tables = examples.map((example, at) => taggedTable(example, grids[at]!, kinds));
+  const pile = sampleGrids(quick ? untagged.slice(0, 20) : untagged);
+  const mainLines = tables.flatMap(({ grid, items }) => items.map(({ row }) => grid.lines[row]!));
+  const all = [...grids, ...pile];
+  const spread = countEach(all.flatMap(({ lines }) => [...new Set(lines.flatMap(({ words }) => words))]));
+  const inItems = new Set(mainLines.flatMap(({ words }) => words));
+  const isCommon = ([word, count]: [string, number]): boolean =>
+    word.length > 2 && count >= Math.max(3, SETTINGS.commonShare * all.length) && !inItems.has(word);
+  const isCarried = (label: string): boolean =>
+    examples.some(({ spans }) =>
+      spans.some(
+        (span, at) => span.label === label && span.start === spans[at + 1]?.start && label === spans[at + 1]!.label,
+      ),
+    );
+  const untaught: TableModel = {
+    rows: ROW_PRIORS,
+    needs: {
+      dates: leastUsual(mainLines.map(({ pieces }) => pieces.filter(isDate).length)),
+      numbers: Math.min(1, leastUsual(mainLines.map(({ numbers }) => numbers.length))),
+    },
+    commonWords: [...spread]
+      .filter(isCommon)
+      .map(([word]) => word)
+      .sort(compareText),
+    columns: labels.map((label) => describeColumn(label, kinds.get(label)!, tables, isCarried(label))),
+  };
+  // A model may quote only headings of the examples, and words that several documents have.
+  const headings = grids.flatMap(({ lines }) => lines.filter(({ isHeader }) => isHeader).flatMap(({ words }) => words));
+  const shared = [...headings, ...[...spread].filter(([, count]) => count > 1).map(([word]) => word)];
+  const quotable = new Set([...shared, ...shared.map((word) => word.slice(0, 4)), "a", "nothing"]);
+  const isAllowed = (name: string): boolean =>
+    (QUOTING.exec(name)?.[1]?.match(/\p{L}+/gu) ?? []).every((word) => quotable.has(word));
+  const evidence = new Map(all.map((grid) => [grid, [...rowEvidence(grid, untaught)]]));
+  const fit = (known: readonly TaggedTable[]): TableModel => {
+    onProgress();
+    const { penalty } = SETTINGS;
+    const cells = known.map((table) => cellInstances(table, untaught.columns));
+    const fitWrap = ({ label, wrap, kind }: ColumnModel): Weights =>
+      kind === "text"
+        ? fitWeights(
+            known.flatMap((table) => wrapInstances(table, label)),
+            wrap,
+            penalty.wraps,
+            isAllowed,
+          )
+        : wrap;
+    return {
+      ...untaught,
+      rows: fitWeights(
+        known.flatMap((table) => rowInstances(table, evidence.get(table.grid)!)),
+        ROW_PRIORS,
+        penalty.rows,
+        isAllowed,
+      ),
+      columns: untaught.columns.map((column, at) => ({
+        ...column,
+        cell: fitWeights(
+          cells.flatMap((own) => own[at]!),
+          column.cell,
+          penalty.cells,
+          isAllowed,
+        ),
+        wrap: fitWrap(column),
+      })),
+    };
+  };
+  let model = fit(tables);
+  for (let round = 0; round < (quick ? 0 : SETTINGS.rounds) && pile.length > 0; round++) {
+    const reader = new TableReader(model);
+    model = fit([...tables, ...pile.map((grid) => guessedTable(reader, grid, evidence.get(grid)!))]);
+  }
+  return model;
+}
