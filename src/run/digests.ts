@@ -40,7 +40,7 @@ export async function digestDocuments(
 }
 
 /** Refuses a pile that is mostly in another language, and warns of one that is partly. */
-export function reportNotEnglish(count: number, total: number, onWarning: RunOptions["onWarning"]): void {
+export function reportNotEnglish(count: number, total: number, onWarning?: RunOptions["onWarning"]): void {
   const problem = `The text is not English in ${count} of ${counted(total, "document")}.`;
   if (count > total / 2) throw new InputError("not-english", { problem, fix: NOT_ENGLISH_FIX });
   if (count > 0) onWarning?.(`${problem} Those were passed over. ${NOT_ENGLISH_FIX}`);

@@ -28,7 +28,7 @@ export function addTopicsCommand(program: Command): void {
 }
 
 function modelOption(): Option {
-  return new Option("--model <file>", "made by `gleanery topics learn`").makeOptionMandatory();
+  return new Option("-m, --model <file>", "made by `gleanery topics learn`").makeOptionMandatory();
 }
 
 function closedOption(): Option {

@@ -1,11 +1,10 @@
 import type { Parse } from "../../english/analysis.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { Manifest } from "../../formats/project/manifest.js";
+import { reportNotEnglish } from "../../run/digests.js";
 import { parseForTopics } from "../../run/english.js";
 import type { Document } from "../../text/document.js";
-import { InputError } from "../../text/input-error.js";
 import { digest, learnTopics, type TopicEvent, TopicLabeller, type TopicRule } from "../../topics/index.js";
-import { NOT_ENGLISH_FIX } from "../../topics/language.js";
 import { type Digest, framesOf } from "../../topics/learn/digest.js";
 import { withVerdicts } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rules.js";
@@ -45,12 +44,8 @@ const learned = rememberLast((seeds: string, closed: boolean, documents: readonl
     const parse = parseOf(document);
     return parse ? digest(document.id, parse, document.labels) : [];
   });
-  const topics = new Set(digests.flatMap(({ labels }) => labels));
-  if (topics.size === 0) {
-    const problem = "The documents with a topic are not in English.";
-    throw new InputError("not-english", { problem, fix: NOT_ENGLISH_FIX });
-  }
-  const model = learnTopics(digests, { closed: closed && topics.size > 1 });
+  reportNotEnglish(pile.length - digests.length, pile.length);
+  const model = learnTopics(digests, { closed });
   return { model, rules: withSentences(model.rules, digests) };
 });
 

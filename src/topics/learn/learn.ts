@@ -47,7 +47,10 @@ export function learnFromCorpus(corpus: Corpus, options: TopicLearnOptions): Top
   const { topics } = seeds;
   if (closed && topics.length === 1) {
     const problem = `"${topics[0]}" is the only topic, so in a closed pile every document would get it.`;
-    throw new InputError("one-closed-topic", { problem, fix: "Leave out --closed, or add seeds of other topics." });
+    throw new InputError("one-closed-topic", {
+      problem,
+      fix: "Add seeds of other topics, or do not call the pile closed.",
+    });
   }
 
   const { labels, words, choices, table } = METHODS[method]({ corpus, seeds, closed, criterion, rejected });

@@ -10,7 +10,6 @@ import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { printJsonLines, printLines, tableLines } from "../../print.js";
 import { note, runToOutput, warn } from "../../report.js";
-import type { RulesCall } from "../rules.js";
 import { chooseTopics, firstFew, readTopicModel } from "./shared.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
@@ -66,6 +65,14 @@ async function apply(
   };
 }
 
+interface ListCall {
+  readonly label?: readonly string[];
+  readonly top?: number;
+  readonly all?: boolean;
+  readonly json?: boolean;
+  readonly output?: string;
+}
+
 const SHOWN_FOR_EACH_TOPIC = 20;
 const COLUMNS = ["pattern", "precision %", "coverage", "example"];
 const LEGEND =
@@ -73,7 +80,7 @@ const LEGEND =
 const MARK_LEGEND = "* A supporting rule: it finds events and explains labels, but --rules-only passes over it.";
 
 /** Lists each topic's first rules or, as JSON Lines, the decision list in its order. */
-export function listTopicRules(model: TopicModel, call: RulesCall): Promise<void> {
+export function listTopicRules(model: TopicModel, call: ListCall): Promise<void> {
   const { top = call.json || call.all ? Infinity : SHOWN_FOR_EACH_TOPIC, output } = call;
   const topics = chooseTopics(call.label, model.topics);
   if (call.json) {
