@@ -18,6 +18,8 @@ export interface ParsedToken extends Stretch {
   readonly relation: string;
   /** CoNLL-U's FEATS, where another parser gave them: they mark negation and relative pronouns in any language. */
   readonly features?: string;
+  /** Only for a word that shares its letters with others, as `de` and `le` do in the French `du`. */
+  readonly form?: string;
 }
 
 export interface Sentence extends Stretch {

@@ -5,8 +5,10 @@ import { InputError } from "../text/input-error.js";
 import { counted } from "../text/wording.js";
 import { NOT_ENGLISH_FIX } from "../topics/language.js";
 import type { Digest } from "../topics/learn/digest.js";
+import { USUAL_SAMPLE } from "../topics/names.js";
 import { NOT_ENGLISH } from "./english.js";
 import { type RunOptions, runTask } from "./run-task.js";
+import { type Sample, sampleDocuments } from "./sample.js";
 
 interface MaybeLabelled extends Pick<SourceDocument, "id" | "text" | "parse"> {
   readonly labels?: readonly string[];
@@ -44,4 +46,17 @@ export function reportNotEnglish(count: number, total: number, onWarning?: RunOp
   const problem = `The text is not English in ${count} of ${counted(total, "document")}.`;
   if (count > total / 2) throw new InputError("not-english", { problem, fix: NOT_ENGLISH_FIX });
   if (count > 0) onWarning?.(`${problem} Those were passed over. ${NOT_ENGLISH_FIX}`);
+}
+
+/** A sample of long documents holds fewer of them, so that memory stays bounded. */
+const CHARACTERS_PER_SAMPLED_DOCUMENT = 1500;
+
+/** A seeded sample of at most `sample` documents. */
+export function sampleForTopics(
+  inputs: readonly string[],
+  options: RunOptions & { readonly sample?: number },
+): Promise<Sample> {
+  const { sample = USUAL_SAMPLE } = options;
+  const maxCharacters = Math.max(USUAL_SAMPLE, sample) * CHARACTERS_PER_SAMPLED_DOCUMENT;
+  return sampleDocuments(inputs, { ...options, maxDocuments: sample, maxCharacters });
 }

@@ -7,7 +7,7 @@ import { parsePattern, printPattern } from "./pattern.js";
 
 export const TOPIC_MODEL: StoredFormat = {
   format: "gleanery-topics",
-  version: 1,
+  version: 2,
   noun: "topic model",
   madeBy: "gleanery topics learn",
 };
@@ -35,7 +35,7 @@ const storedModel = z.strictObject({
       example: z.optional(z.string()),
     }),
   ),
-  seeds: z.array(z.strictObject({ id: z.string(), topic: z.string(), fingerprint: z.string() })),
+  seeds: z.array(z.strictObject({ id: z.optional(z.string()), topic: z.string(), fingerprint: z.string() })),
   words: z.array(z.unknown()),
 });
 

@@ -16,7 +16,7 @@ export interface TopicRule extends BareRule {
   readonly precision?: number | undefined;
   /** How many of the learned-from documents it matches. */
   readonly coverage?: number | undefined;
-  /** A sentence that it matches. */
+  /** A sentence that it matches. Only models of version 1 hold one. */
   readonly example?: string | undefined;
 }
 
@@ -28,7 +28,8 @@ export function topicWeight(row: WordRow, topic: number): number {
 }
 
 export interface SeedRecord {
-  readonly id: string;
+  /** Only in models of version 1. */
+  readonly id?: string | undefined;
   readonly topic: string;
   readonly fingerprint: string;
 }

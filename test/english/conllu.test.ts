@@ -47,6 +47,7 @@ test("what is written reads back the same", () => {
   const documents = readConllu(FRENCH, "a.conllu");
   const written = documents.map((document) => formatConllu(document.id, document)).join("");
   expect(readConllu(written, "b.conllu")).toEqual(documents);
+  expect(written).toMatch(/^4-5\tdu\t.*\n4\tde\t.*\n5\tle\t/m);
 });
 
 test("a byte order mark, Windows line ends and spare empty lines change nothing", () => {

@@ -156,3 +156,12 @@ test("two judges' sheets are written, never overwritten, and read back in any or
   expect(stderr).toContain("Agreement: 75.0% of 4 rules (kappa 0.50)");
   expect(stderr).toContain("Precision: 75.0%, with 1 disagreement");
 });
+
+test("a model holds no sentence, path or word of one untagged document, and examples come from named documents", async () => {
+  const saved = here.read("news.json");
+  expect(stories.filter(({ text }) => saved.includes(text.slice(0, 30)))).toEqual([]);
+  expect(saved).not.toMatch(/\.txt|story-|"cider"|"morlow"/);
+  const [rule] = fromJsonLines(await here.output("rules news.json stories.jsonl --json --top 1"));
+  expect(stories.some(({ text }) => text.includes(rule.example))).toBe(true);
+  expect(await here.output("topics label unseen.jsonl -m news.json")).toContain("takeovers");
+});

@@ -34,7 +34,7 @@ export async function rules(file: string, inputs: readonly string[], call: Rules
     const lines = parseRules(text, file).rules.map((rule) => `${ruleLine(rule)}\n`);
     return saveFile(call.output ?? "-", lines.join(""));
   }
-  if (storedFormatOf(text) === TOPIC_MODEL.format) return listTopicRules(parseTopicModel(text, file), call);
+  if (storedFormatOf(text) === TOPIC_MODEL.format) return listTopicRules(parseTopicModel(text, file), inputs, call);
   return listFieldPatterns(parseModel(text, file), inputs, call);
 }
 

@@ -11,7 +11,10 @@ export function addRulesCommand(program: Command): void {
     .summary("list a model's patterns, to read")
     .description("List the patterns that matter most in a field or topic model, with how often each is right.")
     .argument("<model>", "a model saved by `gleanery learn` or `gleanery topics learn`")
-    .argument("[documents...]", "documents in which to count a field model's matches too")
+    .argument(
+      "[documents...]",
+      "documents in which to count a field model's matches, or to find examples of a topic model's rules",
+    )
     .option("--label <names>", "only these fields or topics", commaSeparated)
     .addOption(
       new Option("--top <number>", "how many patterns to list for each").argParser(wholeNumberFrom(1)).conflicts("all"),

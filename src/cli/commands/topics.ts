@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { CRITERIA, TOPIC_METHODS } from "../../topics/names.js";
+import { CRITERIA, TOPIC_METHODS, USUAL_SAMPLE } from "../../topics/names.js";
 import { addReadOptions, addTableOptions } from "../file-options.js";
 import {
   addRunOptions,
@@ -75,7 +75,7 @@ function addLearn(topics: Command): void {
         CRITERIA,
       ),
     )
-    .option("--sample <documents>", "learn from at most this many of the pile", wholeNumberFrom(1), 20_000)
+    .option("--sample <documents>", "learn from at most this many of the pile", wholeNumberFrom(1), USUAL_SAMPLE)
     .addOption(seedOption())
     .addOption(jobsOption());
   addReadOptions(learn)
@@ -145,12 +145,13 @@ function addJudge(topics: Command): void {
     .description("write the best rules as a sheet for each of two judges")
     .argument("<first>", "one judge's sheet: .csv, .tsv or .xlsx")
     .argument("<second>", "the other's")
+    .argument("[docs...]", "documents from which to show an example of each rule")
     .addOption(modelOption())
     .addOption(topicsOption("only the rules of these topics"))
     .option("--top <number>", "how many rules of each topic", wholeNumberFrom(1), 100)
     .addHelpText("after", examples("topics judge write ila.xlsx oro.xlsx --model news.json --topics takeovers"))
-    .action(async (first, second, options) =>
-      (await import("../actions/topics/judge.js")).writeSheets([first, second], options),
+    .action(async (first, second, inputs, options) =>
+      (await import("../actions/topics/judge.js")).writeSheets([first, second], inputs, options),
     );
   const score = judge
     .command("score")

@@ -60,6 +60,7 @@ class DocumentBuilder {
           word.form === "_" ? { ...word, form } : word,
           divisible ? { start, end: start + word.form.length } : whole,
           firstToken,
+          !divisible && words.length > 1,
         );
         start += word.form.length;
       }
@@ -81,12 +82,21 @@ class DocumentBuilder {
     return { start: this.#text.length - form.length, end: this.#text.length };
   }
 
-  #addToken(row: Row, { start, end }: Stretch, firstToken: number): void {
+  #addToken(row: Row, { start, end }: Stretch, firstToken: number, isShared: boolean): void {
     const { pos, relation, features } = row;
     const lemma = row.lemma === "_" ? row.form : row.lemma;
     const head = row.head === 0 ? null : firstToken + row.head - 1;
     this.#addName(attribute(row.misc, "NER") ?? attribute(row.misc, "ner") ?? attribute(row.misc, "NE"), start, end);
-    this.#tokens.push({ start, end, lemma, pos, head, relation, ...(features === "_" ? {} : { features }) });
+    this.#tokens.push({
+      start,
+      end,
+      lemma,
+      pos,
+      head,
+      relation,
+      ...(features === "_" ? {} : { features }),
+      ...(isShared && { form: row.form }),
+    });
   }
 
   #addName(tag: string | undefined, start: number, end: number): void {

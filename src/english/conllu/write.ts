@@ -26,7 +26,9 @@ export function formatConllu(id: string, parse: Parse): string {
       }
       const head = token.head === null ? 0 : token.head - firstToken + 1;
       const grammar = `${token.pos}\t_\t${token.features ?? "_"}\t${head}\t${token.relation}`;
-      lines.push(`${position}\t${form}\t${oneLine(token.lemma)}\t${grammar}\t_\t${column(misc)}`);
+      lines.push(
+        `${position}\t${oneLine(token.form ?? form)}\t${oneLine(token.lemma)}\t${grammar}\t_\t${column(misc)}`,
+      );
     }
     lines.push("");
   });

@@ -5,9 +5,8 @@ import { reportNotEnglish } from "../../run/digests.js";
 import { parseForTopics } from "../../run/english.js";
 import type { Document } from "../../text/document.js";
 import { digest, learnTopics, type TopicEvent, TopicLabeller, type TopicRule } from "../../topics/index.js";
-import { type Digest, framesOf } from "../../topics/learn/digest.js";
+import { findExamples } from "../../topics/learn/digest.js";
 import { withVerdicts } from "../../topics/model.js";
-import { RuleIndex } from "../../topics/rules.js";
 import type { TopicSeed } from "../project/contents.js";
 import { rememberLast } from "../remember.js";
 import type { JobContext } from "./context.js";
@@ -46,19 +45,9 @@ const learned = rememberLast((seeds: string, closed: boolean, documents: readonl
   });
   reportNotEnglish(pile.length - digests.length, pile.length);
   const model = learnTopics(digests, { closed });
-  return { model, rules: withSentences(model.rules, digests) };
+  const examples = findExamples(model.rules, digests, MOST_SENTENCES);
+  return { model, rules: model.rules.map((rule, at): ShownRule => ({ ...rule, sentences: examples[at]! })) };
 });
-
-function withSentences(rules: readonly TopicRule[], digests: readonly Digest[]): ShownRule[] {
-  const index = new RuleIndex(rules);
-  const found = rules.map(({ example }) => new Set(example ? [example] : []));
-  for (const sentence of digests.flatMap(({ sentences }) => sentences)) {
-    for (const place of framesOf(sentence).flatMap((elements) => index.match(elements))) {
-      if (found[place]!.size < MOST_SENTENCES) found[place]!.add(sentence.text);
-    }
-  }
-  return rules.map((rule, place) => ({ ...rule, sentences: [...found[place]!] }));
-}
 
 export function findTopics({ seeds, manifest }: TopicInput, { documents, checkWanted }: JobContext): TopicFindings {
   const parsed = documents.map((document) => {

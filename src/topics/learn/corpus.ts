@@ -51,6 +51,8 @@ export interface WordView {
   readonly words: readonly string[];
   /** 1 + ln((1 + documents) / (1 + documents with the word)) */
   readonly rarities: readonly number[];
+  /** The words that a model may hold: not those of a single untagged document, which could give it away. */
+  readonly shareable: ReadonlySet<string>;
   readonly counts: SparseMatrix;
   /** TF-IDF, with rows of length 1. */
   readonly weights: SparseMatrix;
@@ -74,5 +76,7 @@ export function tabulateWords(documents: readonly Digest[]): WordView {
   });
   const unscaled = counts.map((count, _, column) => wordWeight(count, rarities[column]!));
   const lengths = unscaled.rowSums(2).map(Math.sqrt);
-  return { words, rarities, counts, weights: unscaled.map((weight, row) => weight / lengths[row]!) };
+  const seedWords = documents.flatMap((document) => (document.labels.length > 0 ? wordsOf(document) : []));
+  const shareable = new Set([...words.filter((word) => frequencies.get(word)! > 1), ...seedWords]);
+  return { words, shareable, rarities, counts, weights: unscaled.map((weight, row) => weight / lengths[row]!) };
 }

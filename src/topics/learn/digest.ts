@@ -1,8 +1,9 @@
 import type { Parse, Sentence } from "../../english/analysis.js";
 import { shortened } from "../../text/wording.js";
 import { findFrames, isClause, sentenceText } from "../frames.js";
+import type { BareRule } from "../model.js";
 import { fingerprintOf } from "../model.js";
-import type { RuleIndex } from "../rules.js";
+import { RuleIndex } from "../rules.js";
 import { contentWords } from "../words.js";
 
 export interface DigestSentence {
@@ -59,4 +60,27 @@ export function framesOf(sentence: DigestSentence, withNouns: boolean = true): s
 /** The place of each rule that matches in these sentences, once for each match. */
 export function rulesMatching(sentences: readonly DigestSentence[], index: RuleIndex): number[] {
   return sentences.flatMap((sentence) => framesOf(sentence).flatMap((elements) => index.match(elements)));
+}
+
+/** For each rule, the documents that it matches, by their places, each with the first sentence in which it does. */
+export function findMatches(rules: readonly BareRule[], documents: readonly Digest[]): Map<number, DigestSentence>[] {
+  const index = new RuleIndex(rules);
+  const found = rules.map(() => new Map<number, DigestSentence>());
+  for (const [document, { sentences }] of rules.length > 0 ? documents.entries() : []) {
+    for (const sentence of sentences.toReversed()) {
+      for (const rule of rulesMatching([sentence], index)) found[rule]!.set(document, sentence);
+    }
+  }
+  return found;
+}
+
+/** An example of about this many characters is more often a plain sentence than a headline or a table. */
+const BEST_EXAMPLE_LENGTH = 90;
+
+/** For each rule, at most `count` sentences that it matches, the plainest first. A model itself holds none. */
+export function findExamples(rules: readonly BareRule[], documents: readonly Digest[], count: number = 1): string[][] {
+  const misfit = (text: string): number => Math.abs(text.length - BEST_EXAMPLE_LENGTH);
+  return findMatches(rules, documents).map((found) =>
+    [...new Set(Array.from(found.values(), ({ text }) => text))].sort((a, b) => misfit(a) - misfit(b)).slice(0, count),
+  );
 }

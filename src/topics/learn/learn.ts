@@ -9,11 +9,11 @@ import {
   withVerdicts,
 } from "../model.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../names.js";
-import { RuleIndex, type SeedRule } from "../rules.js";
+import type { SeedRule } from "../rules.js";
 import { Corpus } from "./corpus.js";
-import { type Digest, type DigestSentence, rulesMatching } from "./digest.js";
+import { type Digest, findMatches } from "./digest.js";
 import { METHODS } from "./methods.js";
-import { type Choice, type PatternTable, tally } from "./pattern-table.js";
+import { tally } from "./pattern-table.js";
 import { distinctDocuments, findSeeds, type Seeds, UNLABELLED } from "./seeds.js";
 
 export interface TopicLearnOptions extends RuleVerdicts {
@@ -63,18 +63,28 @@ export function learnFromCorpus(corpus: Corpus, options: TopicLearnOptions): Top
     topics,
     documents: corpus.documents.length,
     seeds: recordSeeds(corpus.documents, seeds),
-    rules: choices.map((choice) => describeChoice(choice, table, outcome)),
-    words,
+    rules: choices.map(({ pattern, topic, supporting }) => ({
+      ...describe(
+        { topic: topics[topic]!, pattern: table.print(pattern) },
+        table.occurrences[pattern]!.documents,
+        outcome,
+      ),
+      ...(supporting && { supporting }),
+    })),
+    words: words.filter(([word]) => corpus.words.shareable.has(word)),
   };
-  return withVerdicts(model, { accepted: describeGiven(given, corpus.documents, outcome), rejected });
+  const accepted = findMatches(given, corpus.documents).map((found, at) =>
+    describe(given[at]!, Int32Array.from(found.keys()), outcome),
+  );
+  return withVerdicts(model, { accepted, rejected });
 }
 
 function recordSeeds(documents: readonly Digest[], { topics, labels }: Seeds): SeedRecord[] {
   return documents
-    .flatMap(({ id, fingerprint, labels: named }, document) =>
-      named.length > 0 && labels[document] !== UNLABELLED ? { id, topic: topics[labels[document]!]!, fingerprint } : [],
+    .flatMap(({ fingerprint, labels: named }, document) =>
+      named.length > 0 && labels[document] !== UNLABELLED ? { topic: topics[labels[document]!]!, fingerprint } : [],
     )
-    .sort((a, b) => compareText(a.topic, b.topic) || compareText(a.id, b.id));
+    .sort((a, b) => compareText(a.topic, b.topic) || compareText(a.fingerprint, b.fingerprint));
 }
 
 function oneOf<Name extends string>(what: string, names: readonly Name[], name: Name = names[0]!): Name {
@@ -82,47 +92,9 @@ function oneOf<Name extends string>(what: string, names: readonly Name[], name: 
   throw new InputError(`unknown-${what}`, { problem: `"${name}" is not a ${what}.`, fix: `Use ${names.join(", ")}.` });
 }
 
-/** An example of about this many characters is more often a plain sentence than a headline or a table. */
-const BEST_EXAMPLE_LENGTH = 90;
-
-/** Adds precision, coverage and an example to a learned rule. `outcome` holds the labels that learning ended with. */
-export function describeChoice({ pattern, topic, supporting }: Choice, table: PatternTable, outcome: Seeds): TopicRule {
-  const { documents, sentences } = table.occurrences[pattern]!;
-  const rule = { topic: outcome.topics[topic]!, pattern: table.print(pattern) };
-  const examples = Array.from(sentences, (sentence) => table.sentences[sentence]!);
-  return { ...describe(rule, documents, examples, outcome), ...(supporting && { supporting }) };
-}
-
-/** The same for a person's rules, whose patterns may be of any size and in no table. */
-export function describeGiven(rules: readonly BareRule[], documents: readonly Digest[], outcome: Seeds): TopicRule[] {
-  if (rules.length === 0) return [];
-  const index = new RuleIndex(rules);
-  const found = rules.map(() => new Map<number, DigestSentence>());
-  documents.forEach(({ sentences }, document) => {
-    for (const sentence of sentences) {
-      for (const rule of rulesMatching([sentence], index)) found[rule]!.set(document, sentence);
-    }
-  });
-  return rules.map((rule, at) => describe(rule, Int32Array.from(found[at]!.keys()), [...found[at]!.values()], outcome));
-}
-
-function describe(
-  { topic, pattern }: BareRule,
-  documents: Int32Array,
-  sentences: readonly DigestSentence[],
-  { topics, labels }: Seeds,
-): TopicRule {
-  const label = topics.indexOf(topic);
-  const { right, labelled } = tally(documents, labels, label);
+/** Adds precision and coverage to a rule that matches these documents. `outcome` holds the labels that learning ended with. */
+function describe({ topic, pattern }: BareRule, documents: Int32Array, { topics, labels }: Seeds): TopicRule {
+  const { right, labelled } = tally(documents, labels, topics.indexOf(topic));
   if (labelled === 0) return { topic, pattern };
-  const onTopic = sentences.filter((_, at) => right === 0 || labels[documents[at]!] === label);
-  const misfit = ({ text }: DigestSentence): number => Math.abs(text.length - BEST_EXAMPLE_LENGTH);
-  const example = onTopic.reduce((best, sentence) => (misfit(sentence) < misfit(best) ? sentence : best)).text;
-  return {
-    topic,
-    pattern,
-    precision: Math.round((1000 * right) / labelled) / 1000,
-    coverage: documents.length,
-    example,
-  };
+  return { topic, pattern, precision: Math.round((1000 * right) / labelled) / 1000, coverage: documents.length };
 }

@@ -10,7 +10,7 @@ import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
 import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { printJsonLines, printLines, tableLines } from "../../print.js";
 import { note, runToOutput, warn } from "../../report.js";
-import { chooseTopics, firstFew, readTopicModel } from "./shared.js";
+import { chooseTopics, firstFew, readTopicModel, withExamples } from "./shared.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
   readonly model: string;
@@ -80,7 +80,9 @@ const LEGEND =
 const MARK_LEGEND = "* A supporting rule: it finds events and explains labels, but --rules-only passes over it.";
 
 /** Lists each topic's first rules or, as JSON Lines, the decision list in its order. */
-export function listTopicRules(model: TopicModel, call: ListCall): Promise<void> {
+export async function listTopicRules(saved: TopicModel, inputs: readonly string[], call: ListCall): Promise<void> {
+  const model = await withExamples(saved, inputs);
+  const hasExamples = model.rules.some(({ example }) => example);
   const { top = call.json || call.all ? Infinity : SHOWN_FOR_EACH_TOPIC, output } = call;
   const topics = chooseTopics(call.label, model.topics);
   if (call.json) {
@@ -98,11 +100,23 @@ export function listTopicRules(model: TopicModel, call: ListCall): Promise<void>
         rule.pattern + (decides(rule) ? "" : " *"),
         rule.precision && percent(rule.precision),
         rule.coverage,
-        rule.example,
+        ...(hasExamples ? [rule.example] : []),
       ]);
     const heading = `${topic}: ${rows.length < all.length ? `the first ${top} of ` : ""}${counted(all.length, "rule")}`;
-    return [heading, ...(rows.length > 0 ? tableLines(COLUMNS, rows, output) : []), ""];
+    return [
+      heading,
+      ...(rows.length > 0 ? tableLines(hasExamples ? COLUMNS : COLUMNS.slice(0, -1), rows, output) : []),
+      "",
+    ];
   });
   const hasMarks = topics.some((topic) => !bestRules(model, topic, top).every(decides));
-  return printLines([...lines, LEGEND, ...(hasMarks ? [MARK_LEGEND] : [])], output);
+  return printLines(
+    [
+      ...lines,
+      LEGEND,
+      ...(hasMarks ? [MARK_LEGEND] : []),
+      ...(hasExamples ? [] : ["For an example of each, name documents after the model."]),
+    ],
+    output,
+  );
 }

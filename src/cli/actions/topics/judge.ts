@@ -16,7 +16,7 @@ import { InputError } from "../../../text/input-error.js";
 import { counted } from "../../../text/wording.js";
 import { bestRules } from "../../../topics/model.js";
 import { note, runReports, warn } from "../../report.js";
-import { chooseTopics, percent, readTopicModel } from "./shared.js";
+import { chooseTopics, percent, readTopicModel, withExamples } from "./shared.js";
 
 type Sheets = readonly [first: string, second: string];
 
@@ -32,7 +32,7 @@ interface ScoreOptions extends RunOptions, TableOptions {
 
 const COLUMNS = ["topic", "pattern", "first judge", "second judge", "relevant", "counterexample"];
 
-export async function writeSheets(sheets: Sheets, options: WriteOptions): Promise<void> {
+export async function writeSheets(sheets: Sheets, inputs: readonly string[], options: WriteOptions): Promise<void> {
   checkTwo(sheets);
   for (const file of sheets) {
     chooseOutputFormat({ output: file });
@@ -40,7 +40,7 @@ export async function writeSheets(sheets: Sheets, options: WriteOptions): Promis
     const problem = "This file exists, and may hold a judge's work.";
     throw new InputError("sheet-exists", { file, problem, fix: "Give another name, or remove it." });
   }
-  const model = await readTopicModel(options.model);
+  const model = await withExamples(await readTopicModel(options.model), inputs);
   const rules = chooseTopics(options.topics, model.topics).flatMap((topic) => bestRules(model, topic, options.top));
   for (const file of sheets) await writeJudgeSheet(rules, file);
   note(`Wrote ${counted(rules.length, "rule")} to each sheet. Each judge, alone, puts yes or no under "relevant".`);

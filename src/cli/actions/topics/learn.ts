@@ -1,8 +1,7 @@
 import { checkOutput, readSeeds, readTextFile, saveFile } from "../../../formats/index.js";
 import { readManifest } from "../../../formats/project/index.js";
-import { digestDocuments } from "../../../run/digests.js";
+import { digestDocuments, sampleForTopics } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
-import { sampleDocuments } from "../../../run/sample.js";
 import { counted } from "../../../text/wording.js";
 import { learnTopics, type TopicLearnOptions } from "../../../topics/learn/learn.js";
 import type { TopicModel } from "../../../topics/model.js";
@@ -18,12 +17,8 @@ interface Options extends RunOptions, Pick<TopicLearnOptions, "method" | "criter
   readonly sample: number;
 }
 
-/** A sample of long documents holds fewer of them, so that memory stays bounded. */
-const CHARACTERS_PER_SAMPLED_DOCUMENT = 1500;
-const LEAST_SAMPLE_CHARACTERS = 30_000_000;
-
 export async function learn(inputs: readonly string[], options: Options): Promise<void> {
-  const { output, examples = [], sample } = options;
+  const { output, examples = [] } = options;
   const rulesFiles = options.seedRules === undefined ? [] : [options.seedRules];
   await checkOutput(output, [...inputs, ...examples, ...rulesFiles]);
   const seedRules = rulesFiles[0] === undefined ? [] : parseSeedRules(await readTextFile(rulesFiles[0]), rulesFiles[0]);
@@ -31,12 +26,10 @@ export async function learn(inputs: readonly string[], options: Options): Promis
     examples.length > 0 ? await readSeeds(examples, { ...options, documents: inputs, onWarning: warn }) : [];
   const projects = (await Promise.all(examples.map(readManifest))).filter((project) => project !== undefined);
 
-  const { documents, total } = await sampleDocuments(inputs, {
+  const { documents, total } = await sampleForTopics(inputs, {
     ...options,
     ...runReports("Reading"),
     exclude: rulesFiles,
-    maxDocuments: sample,
-    maxCharacters: Math.max(LEAST_SAMPLE_CHARACTERS, sample * CHARACTERS_PER_SAMPLED_DOCUMENT),
   });
   if (documents.length < total)
     note(`Learning from a sample of ${counted(documents.length, "document")}, out of ${counted(total, "document")}.`);
@@ -62,4 +55,5 @@ function summarise({ topics, rules, documents }: TopicModel, output: string): vo
   }
   const learned = `${counted(rules.length, "rule")} for ${counted(topics.length, "topic")}`;
   note(`Learned ${learned} from ${counted(documents, "document")}, and saved them in ${output}.`);
+  note("The file holds patterns and words, but no sentence, no path, and no word that only one untagged document has.");
 }

@@ -1,10 +1,21 @@
 import { readTextFile } from "../../../formats/index.js";
+import { digestDocuments, sampleForTopics } from "../../../run/digests.js";
 import { InputError } from "../../../text/input-error.js";
+import { findExamples } from "../../../topics/learn/digest.js";
 import type { TopicModel } from "../../../topics/model.js";
 import { parseTopicModel } from "../../../topics/model-file.js";
+import { runReports } from "../../report.js";
 
 export async function readTopicModel(file: string): Promise<TopicModel> {
   return parseTopicModel(await readTextFile(file), file);
+}
+
+/** The model with an example for each rule that matches in a sample of the documents, if any are named. */
+export async function withExamples(model: TopicModel, inputs: readonly string[]): Promise<TopicModel> {
+  if (inputs.length === 0) return model;
+  const { documents } = await sampleForTopics(inputs, runReports("Reading"));
+  const examples = findExamples(model.rules, await digestDocuments(documents, runReports("Parsing")));
+  return { ...model, rules: model.rules.map((rule, at) => ({ ...rule, example: examples[at]![0] ?? rule.example })) };
 }
 
 /** The topics that an option names, or else all that there are. */
