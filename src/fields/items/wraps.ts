@@ -69,7 +69,8 @@ function wrapEvidence(
     `word:${wordsIn(written(run))[0] ?? ""}`,
     `lines:${inner === core ? "one" : "several"}, ${side}`,
   ];
-  if (run.first.gap === "space") evidence.push("starts:within a cell");
+  const before = run.first.cell.words.filter(({ end }) => end < run.first.start).length;
+  if (before > 0) evidence.push(`starts:${before > 1 ? "within a sentence" : "after a word"}`);
   if (run.last.right > end + height) evidence.push("spills:into the next column");
   if (written(run).includes(":")) evidence.push(written(core).includes(":") ? "colon:in both" : "colon:in this line");
   if (lower.line.row.startsBlock) evidence.push("gap:empty line");
