@@ -89,6 +89,7 @@ export function addRunOptions(command: Command): Command {
   return addGroup(command, "Large runs:", [
     jobsOption(),
     new Option("--resume", "go on where an interrupted run with the same -o stopped"),
+    new Option("--append", "work only on the documents that -o lacks, or that have changed"),
     queueOption("hand the work to `gleanery worker` processes through redis://HOST:PORT"),
     timeout.argParser(wholeNumberFrom(1)),
   ]);

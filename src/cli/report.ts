@@ -88,8 +88,9 @@ export async function withReports<Totals extends Pick<Summary, "unreadable" | "i
   const onCheckpoint = (): void => {
     resumable = true;
   };
+  const onAppended = (documents: number): void => note(`Worked on ${counted(documents, "new or changed document")}.`);
   process.once("exit", adviseResuming);
-  const totals = await run({ ...runReports("Working"), onCheckpoint }).catch((error: unknown) => {
+  const totals = await run({ ...runReports("Working"), onCheckpoint, onAppended }).catch((error: unknown) => {
     resumable &&= mayResumeAfter(error);
     throw error;
   });

@@ -32,12 +32,17 @@ export interface Problem {
   readonly unreadable: boolean;
 }
 
-export interface BatchResult<Chunk = unknown> extends Outcome<Chunk>, Pick<Batch, "size" | "slow"> {
+/** What a task made of some documents, and what there is to say of them. */
+export interface PartResult<Chunk = unknown> extends Outcome<Chunk> {
   readonly documents: number;
   readonly problems: readonly Problem[];
   readonly warnings: readonly string[];
-  /** The ids of its documents, if any came from a record. Those of whole files can't repeat. */
   readonly ids: readonly string[];
+}
+
+export interface BatchResult<Chunk = unknown> extends PartResult<Chunk>, Pick<Batch, "size" | "slow"> {
+  /** For a batch that is worked on part by part, these stand in the place of all the rest. */
+  readonly parts?: readonly PartResult<Chunk>[];
 }
 
 /** Bad input travels as data: an error would lose its class on the way, and trying again would not help. */
@@ -52,33 +57,58 @@ export interface Executor {
 }
 
 /** The one piece of code that works on a batch, wherever it runs. */
-export function batchWork({ task, setup, reading }: Plan): (batch: Batch) => Promise<Reply> {
-  const load: () => Promise<Task<never, unknown>> = TASKS[task];
+export function batchWork(plan: Plan): (batch: Batch, reading?: ReadOptions) => Promise<Reply> {
+  const load: () => Promise<Task<never, unknown>> = TASKS[plan.task];
   let prepared: Promise<Work<unknown>> | undefined;
-  return async (batch: Batch): Promise<Reply> => {
+
+  async function workOn(parts: Batch["parts"], reading: ReadOptions): Promise<PartResult> {
+    prepared ??= load().then((prepare) => prepare(plan.setup as never));
+    const work = await prepared;
+    const documents = await openBatch({ parts }, reading);
+    const problems: Problem[] = [];
+    const warnings: string[] = [];
+    for (const { id, problem, warning, unreadable = false } of documents) {
+      if (problem) problems.push({ id, message: problem, unreadable });
+      if (warning) warnings.push(warning);
+    }
+    const { chunk, counts } = await work(documents);
+    return { chunk, counts, documents: documents.length, problems, warnings, ids: documents.map(({ id }) => id) };
+  }
+
+  return async ({ parts, size, slow, byPart }, reading = plan.reading): Promise<Reply> => {
     try {
-      prepared ??= load().then((prepare) => prepare(setup as never));
-      const work = await prepared;
-      const documents = await openBatch(batch, reading);
-      const problems: Problem[] = [];
-      for (const { id, problem, unreadable = false } of documents) {
-        if (problem) problems.push({ id, message: problem, unreadable });
-      }
-      const warnings = documents.flatMap(({ warning }) => warning ?? []);
-      return {
-        ...(await work(documents)),
-        documents: documents.length,
-        size: batch.size,
-        slow: batch.slow,
-        problems,
-        warnings,
-        ids: batch.parts.some(({ kind }) => kind !== "file") ? documents.map(({ id }) => id) : [],
-      };
+      const whole = await workOn(byPart ? [] : parts, reading);
+      if (!byPart) return { ...whole, size, slow };
+      const results: PartResult[] = [];
+      for (const part of parts) results.push(await workOn([part], reading));
+      return { ...whole, size, slow, parts: results };
     } catch (error) {
       if (error instanceof InputError) return { code: error.code, fault: error.fault };
       throw error;
     }
   };
+}
+
+/** Bytes and lists follow each other, numbers add up, and a flag is set if any is. */
+function join(values: readonly unknown[]): unknown {
+  const first = values.find((value) => value !== undefined);
+  if (first instanceof Uint8Array) return Buffer.concat(values as Uint8Array[]);
+  if (Array.isArray(first)) return values.flatMap((list) => list ?? []);
+  if (typeof first === "number") return values.reduce((total: number, value) => total + Number(value ?? 0), 0);
+  if (typeof first !== "object" || first === null) return values.find(Boolean) ?? first;
+  if (first instanceof Map) {
+    const totals = new Map<string, number>();
+    for (const counts of values as Outcome<unknown>["counts"][])
+      counts?.forEach((count, name) => void totals.set(name, (totals.get(name) ?? 0) + count));
+    return totals;
+  }
+  const records = values as Record<string, unknown>[];
+  return Object.fromEntries(Object.keys(first).map((key) => [key, join(records.map((record) => record[key]))]));
+}
+
+/** The result that one or more parts would have had in one batch. */
+export function joinResults(results: readonly PartResult[]): PartResult {
+  return join(results) as PartResult;
 }
 
 export function resultOf(reply: Reply): BatchResult {

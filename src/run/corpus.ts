@@ -36,3 +36,15 @@ export async function openCorpus(inputs: Inputs, options: ReadOptions): Promise<
   const bytes = piped ? undefined : sum(files.map(({ size }) => size));
   return { files, reading, piped, bytes, batches: () => readBatches(files, reading) };
 }
+
+export function withCollections(key: string, value: unknown): unknown {
+  // A model's patterns are plain data, and so many that it pays to write them without calling this for each part.
+  if (key === "patterns") return JSON.stringify(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
+}
+
+/** Of a plan, or of other plain data, by which a later run knows that it is the same. */
+export async function digestOf(value: unknown): Promise<string> {
+  const { createHash } = await import("node:crypto");
+  return createHash("sha256").update(JSON.stringify(value, withCollections)).digest("hex");
+}

@@ -42,11 +42,13 @@ export async function extractFiles(
 
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
   const layout = await resultLayout(fields, options, { files: corpus.files, examples: model?.examples });
+  const setup = { model, rules, minConfidence, layout };
+  const { hasPages, kept, ...chosen } = layout;
   const { documents, unreadable, incomplete, counts } = await writeTask(
     "extract",
-    { model, rules, minConfidence, layout },
+    setup,
     corpus,
-    options,
+    { ...options, derived: { asked: { ...setup, layout: { ...chosen, output: undefined } }, added: [hasPages, kept] } },
     (resumeFrom: ResultCheckpoint | undefined) => openResults(layout, { resumeFrom, onWarning }),
   );
   const count = (name: string): number => counts.get(name) ?? 0;

@@ -3,6 +3,7 @@ import {
   type BatchResult,
   type ChunkOf,
   type Executor,
+  type PartResult,
   type Plan,
   type Problem,
   resultOf,
@@ -23,6 +24,11 @@ export interface RunOptions extends ReadOptions, QueueOptions {
   readonly onWarning?: ((message: string) => void) | undefined;
   /** Bytes done and bytes in all; or, where the size of the input is not known, documents done. They end equal. */
   readonly onProgress?: ((done: number, total?: number) => void) | undefined;
+}
+
+export function report({ problems, warnings }: PartResult, { onProblem, onWarning }: RunOptions): void {
+  for (const problem of problems) onProblem?.(problem);
+  for (const warning of warnings) onWarning?.(warning);
 }
 
 async function openExecutor(plan: Plan, bytes: number | undefined, options: RunOptions): Promise<Executor> {
@@ -59,8 +65,7 @@ export async function* runTask<Name extends TaskName>(
   const work = (batch: Batch): Promise<BatchResult> => executor.run(batch).then(resultOf);
   try {
     for await (const result of inOrder(remaining(), work, () => executor.width)) {
-      for (const problem of result.problems) options.onProblem?.(problem);
-      for (const warning of result.warnings) options.onWarning?.(warning);
+      report(result, options);
       doneBytes += result.size;
       doneDocuments += result.documents;
       // A compressed file holds more than its size says.

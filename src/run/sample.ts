@@ -3,6 +3,7 @@ import { deserialize, serialize } from "node:v8";
 import { documentsPart } from "../formats/documents/source.js";
 import { scratchFile } from "../formats/files/bytes.js";
 import type { Batch, SourceDocument } from "../formats/index.js";
+import { sliceDocument } from "../text/boxes.js";
 import { compareText } from "../text/document.js";
 import { EMPTY_HASH, hashUnit } from "../text/vocabulary.js";
 import { type Corpus, type Inputs, openCorpus } from "./corpus.js";
@@ -100,7 +101,7 @@ export class Sampler {
 /** A few huge documents must not fill the memory. A parse can't be cut, and is left whole. */
 function opening(document: SourceDocument, length: number): SourceDocument {
   if (document.text.length <= length || document.parse) return document;
-  return structuredClone({ ...document, text: document.text.slice(0, length) });
+  return structuredClone({ ...document, ...sliceDocument(document, { start: 0, end: length }) });
 }
 
 /** Reads every document once, in memory that the limits bound, and keeps a seeded sample of those that can be read. */

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import { asOnlyWriter, isStagedFile, PARTIAL_ENDING } from "../formats/files/output.js";
+import { companionOf, LOG_ENDING } from "../formats/files/ownership.js";
 import { type Sink, saveFile } from "../formats/index.js";
 import { InputError, option } from "../text/input-error.js";
 import { EMPTY_HASH, hashUnit } from "../text/vocabulary.js";
 import { counted, quote } from "../text/wording.js";
+import type { AppendOptions } from "./append.js";
 import type { ChunkOf, Plan, SetupOf, TaskName } from "./batch-work.js";
-import { type Corpus, type Inputs, openCorpus } from "./corpus.js";
+import { type Corpus, digestOf, type Inputs, openCorpus, withCollections } from "./corpus.js";
 import { type RunOptions, runTask } from "./run-task.js";
 
 /** The totals of a run, with those of any runs that it resumed. */
@@ -23,17 +25,6 @@ export interface Summary {
 export interface Place<Mark> {
   readonly mark: Mark;
   readonly summary: Summary;
-}
-
-function withCollections(key: string, value: unknown): unknown {
-  // A model's patterns are plain data, and so many that it pays to write them without calling this for each part.
-  if (key === "patterns") return JSON.stringify(value);
-  return value instanceof Map || value instanceof Set ? [...value] : value;
-}
-
-async function digest(value: unknown): Promise<string> {
-  const { createHash } = await import("node:crypto");
-  return createHash("sha256").update(JSON.stringify(value, withCollections)).digest("hex");
 }
 
 /** The file, beside a partial output, from which an interrupted run is resumed. */
@@ -87,16 +78,18 @@ export class Bookmark<Mark> {
   }
 
   async #seal(place: string): Promise<string> {
-    this.#identity ??= digest([
+    this.#identity ??= digestOf([
       manifest.version,
       this.#plan,
       this.#corpus.files.map(({ path, version }) => [path, version]),
     ]);
-    return JSON.stringify(await digest([await this.#identity, place]));
+    return JSON.stringify(await digestOf([await this.#identity, place]));
   }
 }
 
-export interface WriteTaskOptions extends RunOptions {
+export interface WriteTaskOptions extends AppendOptions {
+  /** Works only on the documents that `output` lacks, or that have changed since it was written. */
+  readonly append?: boolean | undefined;
   /** Goes on from where an interrupted run into the same `output` stopped. */
   readonly resume?: boolean | undefined;
   /** Called whenever the run could be resumed if it stopped now. */
@@ -155,29 +148,33 @@ async function writeResumably<Name extends TaskName, Mark>(
   openSink: (resumeFrom: Mark | undefined) => Promise<Sink<ChunkOf<Name>, Mark>>,
 ): Promise<Summary> {
   const corpus = await openCorpus(inputs, options);
-  const bookmark = new Bookmark<Mark>({ task, setup, reading: corpus.reading }, corpus, options.output);
-  const earlier = options.resume ? await bookmark.read() : undefined;
+  const plan = { task, setup, reading: corpus.reading };
+  const { output, append } = options;
+  const bookmark = new Bookmark<Mark>(plan, corpus, output);
+  if (append && !bookmark.usable) {
+    const fix = `Name the documents' files, and give ${option("output")}.`;
+    throw new InputError("cannot-append", { problem: "Only a run from files into a file can append.", fix });
+  }
+  const earlier = options.resume && !append ? await bookmark.read() : undefined;
   if (!earlier) bookmark.remove();
   const summary = earlier?.summary ?? { batches: 0, documents: 0, unreadable: 0, incomplete: 0, counts: new Map() };
+  // Appending keeps each result as it comes, and so needs no checkpoints.
+  const results = append
+    ? (await import("./append.js")).appendedResults(plan, corpus, output!, options)
+    : runTask(task, setup, corpus, options, summary.batches);
   const sink = await openSink(earlier?.mark);
   const repeats = new RepeatedIds();
   let resumable = earlier !== undefined;
   let checkpointAt = performance.now() + CHECKPOINT_EVERY_MS;
   try {
-    for await (const { chunk, counts, documents, problems, ids } of runTask(
-      task,
-      setup,
-      corpus,
-      options,
-      summary.batches,
-    )) {
-      await sink.write(chunk);
+    for await (const { chunk, counts, documents, problems, ids } of results) {
+      await sink.write(chunk as ChunkOf<Name>);
       repeats.add(ids);
       summary.batches++;
       summary.documents += documents;
       for (const { unreadable } of problems) summary[unreadable ? "unreadable" : "incomplete"]++;
       for (const [name, count] of counts ?? []) summary.counts.set(name, (summary.counts.get(name) ?? 0) + count);
-      if (!bookmark.usable || performance.now() < checkpointAt) continue;
+      if (append || !bookmark.usable || performance.now() < checkpointAt) continue;
       await bookmark.write({ mark: await sink.checkpoint(), summary });
       resumable = true;
       options.onCheckpoint?.();
@@ -191,6 +188,7 @@ async function writeResumably<Name extends TaskName, Mark>(
     throw error;
   }
   bookmark.remove();
+  if (!append && isStagedFile(output)) rmSync(companionOf(output, LOG_ENDING), { force: true });
   repeats.report(options.onWarning);
   return summary;
 }

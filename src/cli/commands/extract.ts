@@ -6,6 +6,10 @@ import { addExtractorOptions, addRunOptions, examples, jobsOption, outputOption 
 
 /** Refuses options that would silently do nothing. */
 function checkCall(command: Command, options: ExtractCall): void {
+  if (options.examples && options.append) {
+    const why = "learning from more documents gives another model, and so other rows";
+    command.error(`error: --append needs --model, since ${why}. Save a model with gleanery learn`);
+  }
   if (options.examples) return;
   if (!options.model && !options.rules)
     command.error("error: say what to extract, with --examples, --model or --rules");

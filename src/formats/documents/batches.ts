@@ -25,6 +25,8 @@ export interface Batch {
   readonly size: number;
   /** Whether it holds files, such as PDFs, that take far longer to open than their size suggests. */
   readonly slow: boolean;
+  /** Each part is to have a result of its own. */
+  readonly byPart?: boolean;
 }
 
 /** Few enough that a small folder of PDFs is shared among threads. */
@@ -76,29 +78,35 @@ async function* partsOf(file: InputFile, options: ReadOptions): AsyncGenerator<P
   }
 }
 
-/** Reads the files as a stream, leaving the costly work to `openBatch`. */
-export async function* readBatches(files: readonly InputFile[], options: ReadOptions = {}): AsyncGenerator<Batch> {
+export async function* readParts(files: readonly InputFile[], options: ReadOptions): AsyncGenerator<Part> {
   if (options.from !== undefined && !DOCUMENT_FORMATS.has(options.from)) {
     throw unknownFormat(options.from, option("from"), DOCUMENT_FORMATS.keys());
   }
   await loadEncoding(options.encoding);
+  for (const file of files) yield* partsOf(file, options);
+}
+
+export async function* inBatches(source: AsyncIterable<Part>): AsyncGenerator<Batch> {
   let parts: Part[] = [];
   let size = 0;
   let slowFiles = 0;
-  for (const file of files) {
-    for await (const part of partsOf(file, options)) {
-      parts.push(part);
-      size += Math.max(part.size, DOCUMENT_WEIGHT);
-      if (part.kind === "file" && part.format !== "text") slowFiles++;
-      // Half a block, since a block of text beyond ASCII has fewer characters than bytes.
-      if (size < BLOCK_BYTES / 2 && slowFiles < SLOW_FILES_IN_BATCH) continue;
-      yield { parts, size, slow: slowFiles > 0 };
-      parts = [];
-      size = 0;
-      slowFiles = 0;
-    }
+  for await (const part of source) {
+    parts.push(part);
+    size += Math.max(part.size, DOCUMENT_WEIGHT);
+    if (part.kind === "file" && part.format !== "text") slowFiles++;
+    // Half a block, since a block of text beyond ASCII has fewer characters than bytes.
+    if (size < BLOCK_BYTES / 2 && slowFiles < SLOW_FILES_IN_BATCH) continue;
+    yield { parts, size, slow: slowFiles > 0 };
+    parts = [];
+    size = 0;
+    slowFiles = 0;
   }
   if (parts.length > 0) yield { parts, size, slow: slowFiles > 0 };
+}
+
+/** Reads the files as a stream, leaving the costly work to `openBatch`. */
+export function readBatches(files: readonly InputFile[], options: ReadOptions = {}): AsyncGenerator<Batch> {
+  return inBatches(readParts(files, options));
 }
 
 async function openFile(part: Part & { kind: "file" }, options: ReadOptions): Promise<SourceDocument[]> {
@@ -113,7 +121,7 @@ async function openFile(part: Part & { kind: "file" }, options: ReadOptions): Pr
 }
 
 /** The documents of a batch. It touches no disk, so any thread or machine can call it. */
-export async function openBatch({ parts }: Batch, options: ReadOptions = {}): Promise<SourceDocument[]> {
+export async function openBatch({ parts }: Pick<Batch, "parts">, options: ReadOptions = {}): Promise<SourceDocument[]> {
   await loadEncoding(options.encoding);
   const documents: SourceDocument[] = [];
   for (const part of parts) {

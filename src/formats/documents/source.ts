@@ -77,7 +77,7 @@ export type Decoder = (bytes: Uint8Array, id: string, options: ReadOptions) => P
 export const DOCUMENT_WEIGHT = 16;
 
 export function documentsPart(documents: readonly SourceDocument[]): Part {
-  const size = sum(documents.map(({ text }) => text.length + DOCUMENT_WEIGHT));
+  const size = sum(documents.map(({ text, boxes }) => text.length + (boxes?.words.byteLength ?? 0) + DOCUMENT_WEIGHT));
   return { kind: "documents", documents, size };
 }
 

@@ -18,6 +18,8 @@ export interface InputFile {
   readonly size: number;
   /** Whether a folder or a glob brought it in, so that the user may not know of it. */
   readonly found?: boolean;
+  /** Its bytes, if it came over the network and is on no disk. */
+  readonly content?: Buffer;
   /** Differs whenever the file has been written to. */
   readonly version?: string;
   /** Whether a checksum lies beside it, as one does beside an output of ours. */
@@ -61,7 +63,8 @@ export async function peek(
   return { head, chunks: all() };
 }
 
-function storedChunks({ path, size }: InputFile): AsyncIterable<Buffer> | Iterable<Buffer> {
+function storedChunks({ path, size, content }: InputFile): AsyncIterable<Buffer> | Iterable<Buffer> {
+  if (content) return [content];
   // A stream costs ten times as much as a plain read, which tells in a folder of many small files.
   if (size > 0 && size <= BLOCK_BYTES) return [readFileSync(path)];
   const source = path === STANDARD_INPUT ? standardInputCopy : path;

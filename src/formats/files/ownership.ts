@@ -24,6 +24,8 @@ async function checksumOf(path: string): Promise<string> {
 }
 
 export const CHECKSUM_ENDING = "gleanery";
+/** Of the log of results beside an output that is appended to. */
+export const LOG_ENDING = "results";
 
 /** The outputs that a later run must be able to tell from the user's own files. */
 const recognisable = new Set<string>();
@@ -40,9 +42,12 @@ function checksumsFor(output: string): string[] {
 /** Renames a finished file to `output`. Until that is done, the older output's checksum stands too. */
 export async function putInPlace(finished: string, output: string): Promise<void> {
   const target = followLinks(output);
-  if (!recognisable.has(resolve(output))) return fs.renameSync(finished, target);
-  const checksum = await checksumOf(finished);
   const file = companionOf(output, CHECKSUM_ENDING);
+  if (!recognisable.delete(resolve(output))) {
+    fs.renameSync(finished, target);
+    return fs.rmSync(file, { force: true });
+  }
+  const checksum = await checksumOf(finished);
   fs.appendFileSync(file, `${checksum}\n`);
   fs.renameSync(finished, target);
   if (fs.statSync(file).size > 10 * checksum.length) fs.writeFileSync(file, `${checksum}\n`);
