@@ -1,0 +1,127 @@
+// Fits one field's weights by stochastic gradient ascent on the likelihood of its values, drawn as choose.ts draws them.
+// The places of a value are not told apart, so for a draw with wanted places W the gradient for a candidate c is
+//   [c ∈ W] · P(c) / P(W) − P(c)
+
+import { indexOfGreatest } from "../../../numeric/arrays.js";
+import { type Random, shuffled } from "../../../numeric/random.js";
+import { closeValue, softmaxWith } from "../../choice/choose.js";
+import { type CandidateSet, LISTS_EACH, scoresOf } from "../../choice/evidence.js";
+import { SETTINGS } from "./settings.js";
+
+/** A document to learn one field from. */
+export interface Instance {
+  readonly set: CandidateSet;
+  /** For each of its values, the indices of the candidates that are its places. */
+  readonly wanted: readonly (readonly number[])[];
+  /** Candidates that count neither way. */
+  readonly ignored: readonly number[];
+  /** Whether it is known to have no other values. */
+  readonly isComplete: boolean;
+  readonly weight: number;
+}
+
+export interface Weights {
+  /** By the evidence's number. */
+  readonly evidence: Float64Array;
+  readonly none: number[];
+}
+
+/** The kind of each piece of evidence, and how fast each kind is learned. */
+export interface Kinds {
+  readonly kindOf: Uint8Array;
+  readonly rates: Float64Array;
+}
+
+export function copyOf({ evidence, none }: Weights): Weights {
+  return { evidence: evidence.slice(), none: [...none] };
+}
+
+/** Goes through an instance's draws, and gives the log likelihood. `scores` is used up. */
+export function followDraws(
+  { set, wanted, ignored, isComplete }: Instance,
+  scores: Float64Array,
+  none: readonly number[],
+  onDraw?: (draw: number, shares: Float64Array, targets: Map<number, number>) => void,
+): number {
+  for (const at of ignored) scores[at] = Number.NEGATIVE_INFINITY;
+  let logLikelihood = 0;
+  let left = wanted;
+  for (let draw = 0; draw < none.length && (left.length > 0 || isComplete); draw++) {
+    const shares = softmaxWith(scores, none[draw]!);
+    const places = left.flat();
+    if (places.length === 0) {
+      onDraw?.(draw, shares, new Map());
+      return logLikelihood + Math.log(Math.max(1e-4, shares.reduce((rest, share) => rest - share, 1)));
+    }
+    const within = softmaxWith(Float64Array.from(places, (at) => scores[at]!), Number.NEGATIVE_INFINITY);
+    onDraw?.(draw, shares, new Map(places.map((at, n) => [at, within[n]!])));
+    logLikelihood += Math.log(1e-4 + places.reduce((total, at) => total + shares[at]!, 0));
+    if (draw === none.length - 1) break;
+    const drawn = places[indexOfGreatest(within)]!;
+    closeValue(set.candidates, scores, set.candidates[drawn]!);
+    for (const at of left.find((value) => value.includes(drawn))!) scores[at] = Number.NEGATIVE_INFINITY;
+    left = left.map((value) => value.filter((at) => Number.isFinite(scores[at]))).filter(({ length }) => length > 0);
+  }
+  return logLikelihood;
+}
+
+/** Each step sees only some kinds of evidence, so that every kind learns to be of use without the others. */
+export function fit(
+  weights: Weights,
+  instances: readonly Instance[],
+  { kindOf, rates }: Kinds,
+  { epochs, keep }: { epochs: number; keep: number },
+  random: Random,
+): void {
+  const { evidence, none } = weights;
+  const factors = new Float64Array(rates.length);
+  const factorOf = (number: number): number => factors[kindOf[number]!]!;
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    for (const instance of shuffled(instances, random)) {
+      for (let kind = 0; kind < factors.length; kind++) factors[kind] = random() < keep ? 1 / keep : 0;
+      const rate = SETTINGS.rate * instance.weight * keep * (1 - epoch / epochs);
+      const { lists, listsOf } = instance.set;
+      const gradients = new Float64Array(lists.length);
+      const add = (at: number, gradient: number): void => {
+        for (let n = LISTS_EACH * at; n < LISTS_EACH * (at + 1); n++) gradients[listsOf[n]!]! += gradient;
+      };
+      followDraws(instance, scoresOf(instance.set, evidence, factorOf), none, (draw, shares, targets) => {
+        let ofNone = 1;
+        for (let at = 0; at < shares.length; at++) {
+          ofNone -= shares[at]!;
+          if (shares[at]! > 1e-4) add(at, -shares[at]!);
+        }
+        for (const [at, share] of targets) add(at, share);
+        none[draw]! += SETTINGS.noneRate * rate * (Number(targets.size === 0) - ofNone);
+      });
+      gradients.forEach((gradient, list) => {
+        if (Math.abs(gradient) < 1e-4) return;
+        for (const number of lists[list]!) evidence[number]! += rate * gradient * rates[kindOf[number]!]! * factorOf(number);
+      });
+    }
+  }
+}
+
+/** An instance with only its wanted candidates and the `count` best of the others, which is all that a step changes. */
+export function pruned(instance: Instance, { evidence }: Weights, count: number): Instance {
+  const { set, wanted, ignored } = instance;
+  if (set.candidates.length <= count) return instance;
+  const scores = scoresOf(set, evidence);
+  const least = scores.toSorted().at(-count)!;
+  const places = new Set(wanted.flat());
+  const kept = [...scores.keys()].filter((at) => scores[at]! >= least || places.has(at));
+  const moved = new Map(kept.map((at, to) => [at, to]));
+  const used = kept.flatMap((at) => [...set.listsOf.subarray(LISTS_EACH * at, LISTS_EACH * (at + 1))]);
+  const lists = new Map([...new Set(used)].map((list, to) => [list, to]));
+  return {
+    ...instance,
+    set: {
+      candidates: kept.map((at) => set.candidates[at]!),
+      lists: [...lists.keys()].map((list) => set.lists[list]!),
+      listsOf: Int32Array.from(used, (list) => lists.get(list)!),
+      offsets: Float64Array.from(kept, (at) => set.offsets[at]!),
+    },
+    wanted: wanted.map((value) => value.map((at) => moved.get(at)!)),
+    ignored: ignored.flatMap((at) => moved.get(at) ?? []),
+  };
+}
