@@ -1,5 +1,6 @@
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
+import { chooserStep } from "./choice/chooser.js";
 import type { Finder, Step, StepContext } from "./finder.js";
 import { numberLikeTags, settleItems } from "./items/numbering.js";
 import { itemsStep } from "./items/step.js";
@@ -20,7 +21,7 @@ export interface ExtractOptions {
 }
 
 /** The steps of the optional parts, in the order in which they run. Each gives nothing for a model without its part. */
-const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [itemsStep];
+const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [chooserStep, itemsStep];
 
 /** The finder of a model's method. */
 export function createFinder(model: FieldModel, knowledge: Knowledge | undefined): Finder {

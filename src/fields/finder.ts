@@ -30,6 +30,8 @@ export interface NamedEvidence {
 export interface Step {
   /** Gives the document's values, in reading order, from those found so far. */
   apply(document: Document, values: Value[]): Value[];
+  /** The values that had a chance, for the fields that it decides. For those, they replace the finder's. */
+  weigh?(document: Document): WeighedCandidate[];
   /** What it weighed for a span; undefined if it had no say there. */
   evidenceFor?(document: Document, span: Span): readonly NamedEvidence[] | undefined;
 }

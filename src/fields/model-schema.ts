@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { choiceSchema } from "./choice/model.js";
 import { identitiesSchema } from "./items/identities.js";
 import { itemsSchema } from "./items/model.js";
 
@@ -43,7 +44,11 @@ const outline = {
 };
 
 /** The optional parts, each with its own schema. */
-const parts = { items: z.optional(itemsSchema), identities: z.optional(identitiesSchema) };
+const parts = {
+  choice: z.optional(choiceSchema),
+  items: z.optional(itemsSchema),
+  identities: z.optional(identitiesSchema),
+};
 
 const contents = {
   ...parts,

@@ -2,6 +2,7 @@ import type { WordGroup, WordList } from "../text/classes/token-class.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import type { TokenSplit } from "../text/tokens.js";
+import type { ChoiceModel } from "./choice/model.js";
 import type { Identity } from "./items/identities.js";
 import type { ItemsModel } from "./items/model.js";
 import type { Pattern } from "./pattern.js";
@@ -56,6 +57,7 @@ export interface ModelBase {
   // by a step (extractor.ts).
   readonly items?: ItemsModel | undefined;
   readonly identities?: readonly Identity[] | undefined;
+  readonly choice?: ChoiceModel | undefined;
 }
 
 /** The commonest words of the documents that a model learned from, and the share of their tokens that those make. */

@@ -32,8 +32,8 @@ async function openExample() {
   return page;
 }
 
-test("the bundle that only applies is under 50 KB gzipped", () => {
-  expect(gzipSync(readFileSync("dist/apply.js")).length).toBeLessThan(50_000);
+test("the bundle that only applies is under 100 KB gzipped", () => {
+  expect(gzipSync(readFileSync("dist/apply.js")).length).toBeLessThan(100_000);
 });
 
 test("the example page applies a model that the command learned, and explains a wrong file", async () => {

@@ -13,7 +13,7 @@ export interface RankedValue {
 }
 
 /** A value is given if it is at least this likely, and likelier than its rivals. Tuned on tables.py's other draws. */
-const LEAST_PROBABILITY = Number(process.env.LEAST ?? 0.2);
+const LEAST_PROBABILITY = 0.2;
 /** Rivals less likely than this are not listed. */
 const LEAST_RIVAL = 0.01;
 
@@ -23,7 +23,8 @@ export function softmaxWith(scores: Float64Array, none: number): Float64Array {
   for (const score of scores) if (score > top) top = score;
   const shares = new Float64Array(scores.length);
   let total = Math.exp(none - top);
-  for (let at = 0; at < scores.length; at++) if (scores[at]! > top - 20) total += shares[at] = Math.exp(scores[at]! - top);
+  for (let at = 0; at < scores.length; at++)
+    if (scores[at]! > top - 20) total += shares[at] = Math.exp(scores[at]! - top);
   for (let at = 0; at < shares.length; at++) shares[at]! /= total;
   return shares;
 }
@@ -63,7 +64,8 @@ export function chooseValues(
     const [best, ...rivals] = rankOpen(candidates, shares);
     if (!best) break;
     const ofNone = shares.reduce((rest, share) => rest - share, 1);
-    if (best.probability < Math.max(LEAST_PROBABILITY * (1 - ofNone), ofNone * Number(process.env.NONE ?? 0.6))) return [...chosen, best, ...rivals];
+    if (best.probability < Math.max(LEAST_PROBABILITY * (1 - ofNone), ofNone * 0.6))
+      return [...chosen, best, ...rivals];
     chosen.push({ ...best, chosen: true });
     if (draw === none.length - 1) return [...chosen, ...rivals];
     closeValue(candidates, scores, candidates[best.places[0]!]!);

@@ -36,7 +36,13 @@ export class Chooser implements Step {
   apply(document: Document, values: Value[]): Value[] {
     const chosen = this.weigh(document)
       .filter(({ chosen }) => chosen)
-      .map(({ start, end, label, confidence }) => ({ start, end, label, text: document.text.slice(start, end), confidence }));
+      .map(({ start, end, label, confidence }) => ({
+        start,
+        end,
+        label,
+        text: document.text.slice(start, end),
+        confidence,
+      }));
     const others = values.filter(({ label }) => !this.#choice.fields.some(({ field }) => field === label));
     return [...others, ...chosen].sort(compareSpans);
   }
@@ -67,15 +73,26 @@ export class Chooser implements Step {
 
   #read(document: Document): { sets: CandidateSet[]; weighed: WeighedCandidate[] } {
     if (this.#last?.document === document) return this.#last;
-    const proposals = process.env.NOPAT ? [] : this.#context.finder.weigh(document);
-    const evidence = new DocumentEvidence(new Words(document), (name, detail) => this.#index.find(name, detail), this.#sources);
+    const proposals = this.#context.finder.weigh(document);
+    const evidence = new DocumentEvidence(
+      new Words(document),
+      (name, detail) => this.#index.find(name, detail),
+      this.#sources,
+    );
     const sets = this.#choice.fields.map((own) =>
-      evidence.candidateSet(own, proposals.filter(({ label }) => label === own.field)),
+      evidence.candidateSet(
+        own,
+        proposals.filter(({ label }) => label === own.field),
+      ),
     );
     const weighed = this.#choice.fields.flatMap(({ field: label, none, sharpness }, field) => {
       const set = sets[field]!;
       const scores = scoresOf(set, this.#weights[field]!).map((score) => sharpness * score);
-      const values = chooseValues(set.candidates, scores, none.map((score) => sharpness * score));
+      const values = chooseValues(
+        set.candidates,
+        scores,
+        none.map((score) => sharpness * score),
+      );
       return values.map(({ places, probability, chosen }) => {
         const { start, end } = set.candidates[places[0]!]!;
         return { start, end, label, probability, confidence: Math.min(0.99, probability), chosen };

@@ -127,7 +127,7 @@ export class Content {
   #noteAmount(at: number, note: Note): void {
     const { start, end, after } = this.#candidates[at]!;
     const written = this.#words.document.text.slice(start, end);
-    note("decimals", String(/[.,](\d*)\D*$/.exec(written)?.[1]!.length ?? "none"));
+    note("decimals", String(/[.,](\d*)\D*$/.exec(written)?.[1]?.length ?? "none"));
     if (this.#words.all[after]?.text === "%") note("type", "percentage");
     const amounts = this.#amounts;
     const own = hundredthsOf(this.#candidates[at]!);
@@ -160,7 +160,10 @@ export class Content {
     }
     return [0, 1, 2, 3].some((skipped) => {
       let total = 0;
-      return column.slice(skipped).some((amount, count) => (total += amount) === this.#amounts[at] && count > 0);
+      return column.slice(skipped).some((amount, count) => {
+        total += amount;
+        return total === this.#amounts[at] && count > 0;
+      });
     });
   }
 
@@ -177,7 +180,8 @@ export class Content {
     own.forEach((word, at) => {
       note("holds", word.plain);
       inside.add(word.kind);
-      if (at > 0 && word.gap > Gap.space) inside.add(word.gap === Gap.wrap ? "wrap" : word.gap === Gap.cell ? "gap" : "break");
+      if (at > 0 && word.gap > Gap.space)
+        inside.add(word.gap === Gap.wrap ? "wrap" : word.gap === Gap.cell ? "gap" : "break");
       if (word.meaning) inside.add("caption");
       if (at < own.length - 3 && LEGAL_FORMS.has(word.plain) && word.kind !== "small") inside.add("legal form");
     });
@@ -191,10 +195,14 @@ export class Content {
     note("last-rarity", rarityOf(last.plain));
     for (const rarity of new Set(spelled.map(({ plain }) => rarityOf(plain)))) note("rarity", rarity);
     this.#addresses ??= (this.#words.document.text.match(ADDRESSES) ?? []).join(" ").toLowerCase();
-    if (first.plain.length > 3 && this.#addresses.includes(first.plain) && spelled.length > 1) note("in-web-address", "");
+    if (first.plain.length > 3 && this.#addresses.includes(first.plain) && spelled.length > 1)
+      note("in-web-address", "");
     const classOf = knowledge?.similarWords?.();
     for (const level of classOf ? [1, 2] : []) {
-      for (const [name, word] of [["first-like", first], ["last-like", last]] as const) {
+      for (const [name, word] of [
+        ["first-like", first],
+        ["last-like", last],
+      ] as const) {
         const like = classOf!(word.plain, level);
         if (like) note(name, like);
       }

@@ -62,7 +62,10 @@ function noteLeft(all: readonly Word[], first: number, note: Note): void {
   note("numbers-left", roughly(numbers));
   noteCaption(caption, "left", note);
   // Parts of words survive OCR's slips, abbreviation and compounding.
-  const letters = `^${caption.slice(-3).map(({ plain }) => plain).join("")}$`;
+  const letters = `^${caption
+    .slice(-3)
+    .map(({ plain }) => plain)
+    .join("")}$`;
   for (let at = Math.max(0, letters.length - 20); at + 4 <= letters.length; at++)
     note("letters-left", letters.slice(at, at + 4));
 }
@@ -113,18 +116,30 @@ export function noteStart(words: Words, first: number, note: Note): void {
   note("before", before(1));
   note("before", `${before(2)} ${before(1)}`);
   note("before", `${before(3)} ${before(2)} ${before(1)}`);
-  noteEach([all[first - 1]?.text, all[first - 2]?.text].filter((_, back) => back === 0 || before(1) === "]"), (mark) => {
-    if (/^[☒☑✓✔☐]$/.test(mark)) note("ticked", mark === "☐" ? "no" : "yes");
-  });
+  noteEach(
+    [all[first - 1]?.text, all[first - 2]?.text].filter((_, back) => back === 0 || before(1) === "]"),
+    (mark) => {
+      if (/^[☒☑✓✔☐]$/.test(mark)) note("ticked", mark === "☐" ? "no" : "yes");
+    },
+  );
   const box = layout.boxOf(word);
   notePlace(words, word, box, note);
   const near = all.slice(Math.max(0, first - NEAR), first);
   for (const each of near) if (hasLetters(each)) note("near-before", each.plain);
   if (isProse(word.cell) || word.gap === Gap.wrap) {
     const far = all.slice(Math.max(0, first - FAR), first);
-    noteEach(far.map((each) => (each.plain.length > 3 ? each.plain : undefined)), (plain) => note("far-before", plain));
-    noteEach(near.map(({ meaning }) => meaning), (meaning) => note("means-near", meaning));
-    noteEach(far.map(({ meaning }) => meaning), (meaning) => note("means-far", meaning));
+    noteEach(
+      far.map((each) => (each.plain.length > 3 ? each.plain : undefined)),
+      (plain) => note("far-before", plain),
+    );
+    noteEach(
+      near.map(({ meaning }) => meaning),
+      (meaning) => note("means-near", meaning),
+    );
+    noteEach(
+      far.map(({ meaning }) => meaning),
+      (meaning) => note("means-far", meaning),
+    );
     noteEach([near.findLast(hasLetters)?.meaning], (meaning) => note("means-left", meaning));
     return;
   }

@@ -20,10 +20,10 @@ export class EvidenceIndex {
   }
 
   add(name: string, detail: string): number {
-    let details = this.#numbers.get(name);
-    if (!details) this.#numbers.set(name, (details = new Map()));
-    let number = details.get(detail);
-    if (number === undefined) details.set(detail, (number = this.pieces.push([name, detail]) - 1));
+    const known = this.find(name, detail);
+    if (known !== undefined) return known;
+    const number = this.pieces.push([name, detail]) - 1;
+    this.#numbers.set(name, (this.#numbers.get(name) ?? new Map<string, number>()).set(detail, number));
     return number;
   }
 }
@@ -44,7 +44,7 @@ export const LISTS_EACH = 4;
 /** The patterns' spans from this probability up are candidates too. */
 const LEAST_PROPOSED = 0.05;
 /** A value's places are summed, so each starts at −this · log(places), or sheer repetition would win. */
-const REPETITION = Number(process.env.REP ?? 0.7);
+const REPETITION = 0.7;
 
 function verdictOf(probability: number): string {
   return probability >= 0.6 ? "likely" : probability >= 0.2 ? "possible" : probability >= 0.03 ? "unlikely" : "no";
@@ -61,11 +61,7 @@ export class DocumentEvidence {
   #values: FoundValue[] | undefined;
   #names: readonly Span[] | undefined;
 
-  constructor(
-    words: Words,
-    numberOf: (name: string, detail: string) => number | undefined,
-    sources: ContentSources,
-  ) {
+  constructor(words: Words, numberOf: (name: string, detail: string) => number | undefined, sources: ContentSources) {
     this.words = words;
     this.#numberOf = numberOf;
     this.#sources = sources;
@@ -88,13 +84,14 @@ export class DocumentEvidence {
     candidates.forEach((candidate, at) => {
       const { first, after } = candidate;
       const verdict = verdictOf(proposed.size > 0 ? (proposed.get(this.coreOf(candidate, field)) ?? 0) : 0);
-      if (!verdicts.has(verdict)) verdicts.set(verdict, this.#list((note) => note("patterns", verdict)));
-      const own = [
-        (this.#starts[first] ??= this.#list((note) => noteStart(words, first, note))),
-        (this.#ends[after] ??= this.#list((note) => noteEnd(words, after, note))),
-        contents[at]!,
-        verdicts.get(verdict)!,
-      ];
+      if (!verdicts.has(verdict))
+        verdicts.set(
+          verdict,
+          this.#list((note) => note("patterns", verdict)),
+        );
+      this.#starts[first] ??= this.#list((note) => noteStart(words, first, note));
+      this.#ends[after] ??= this.#list((note) => noteEnd(words, after, note));
+      const own = [this.#starts[first], this.#ends[after], contents[at]!, verdicts.get(verdict)!];
       own.forEach((list, place) => {
         if (!indices.has(list)) indices.set(list, lists.push(list) - 1);
         listsOf[LISTS_EACH * at + place] = indices.get(list)!;

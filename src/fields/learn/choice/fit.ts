@@ -51,9 +51,20 @@ export function followDraws(
     const places = left.flat();
     if (places.length === 0) {
       onDraw?.(draw, shares, new Map());
-      return logLikelihood + Math.log(Math.max(1e-4, shares.reduce((rest, share) => rest - share, 1)));
+      return (
+        logLikelihood +
+        Math.log(
+          Math.max(
+            1e-4,
+            shares.reduce((rest, share) => rest - share, 1),
+          ),
+        )
+      );
     }
-    const within = softmaxWith(Float64Array.from(places, (at) => scores[at]!), Number.NEGATIVE_INFINITY);
+    const within = softmaxWith(
+      Float64Array.from(places, (at) => scores[at]!),
+      Number.NEGATIVE_INFINITY,
+    );
     onDraw?.(draw, shares, new Map(places.map((at, n) => [at, within[n]!])));
     logLikelihood += Math.log(1e-4 + places.reduce((total, at) => total + shares[at]!, 0));
     if (draw === none.length - 1) break;
@@ -96,7 +107,8 @@ export function fit(
       });
       gradients.forEach((gradient, list) => {
         if (Math.abs(gradient) < 1e-4) return;
-        for (const number of lists[list]!) evidence[number]! += rate * gradient * rates[kindOf[number]!]! * factorOf(number);
+        for (const number of lists[list]!)
+          evidence[number]! += rate * gradient * rates[kindOf[number]!]! * factorOf(number);
       });
     }
   }

@@ -19,7 +19,10 @@ export function valuesIn({ text, spans, alternatives = [] }: TaggedDocument, fie
 
 function longestRun(words: readonly Word[], test: (word: Word) => boolean): number {
   let [run, longest] = [0, 0];
-  for (const word of words) longest = Math.max(longest, (run = test(word) ? run + 1 : 0));
+  for (const word of words) {
+    run = test(word) ? run + 1 : 0;
+    longest = Math.max(longest, run);
+  }
   return longest;
 }
 
@@ -38,7 +41,8 @@ function textForm(values: readonly (readonly Word[])[]): TextForm {
     needsLetter: !isCode && spelled.every((words) => words.some(hasLetters)),
     mayStartSmall: spelled.some((words) => isSmall(words[0]!)),
     mayEndSmall: spelled.some((words) => isSmall(words.at(-1)!)),
-    mayHoldGaps: values.filter((words) => words.slice(1).some(({ gap }) => gap === Gap.cell)).length > values.length / 8,
+    mayHoldGaps:
+      values.filter((words) => words.slice(1).some(({ gap }) => gap === Gap.cell)).length > values.length / 8,
   };
 }
 

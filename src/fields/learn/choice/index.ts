@@ -1,20 +1,19 @@
 // The stage that learns to choose a field's values among a document's candidates. See docs/how-it-works.md.
 
 import { countEach, sum, toHundredths } from "../../../numeric/arrays.js";
-import { dealFolds } from "../../../numeric/folds.js";
 import { type Random, seededRandom, shuffled } from "../../../numeric/random.js";
 import { compareText, type Document, isComplete, overlap, type TaggedDocument } from "../../../text/document.js";
 import { valueKeys } from "../../../values/index.js";
 import { chooseValues } from "../../choice/choose.js";
 import { rarityIn } from "../../choice/chooser.js";
-import { type CandidateSet, DocumentEvidence, EvidenceIndex, scoresOf } from "../../choice/evidence.js";
+import { DocumentEvidence, EvidenceIndex, scoresOf } from "../../choice/evidence.js";
 import type { ChoiceModel, ChosenField, FieldForm } from "../../choice/model.js";
 import type { Meaning } from "../../choice/usual-captions.js";
 import { hasLetters, Words } from "../../choice/words.js";
 import { createFinder } from "../../extractor.js";
 import type { FieldModel, WeighedCandidate } from "../../model.js";
 import type { StageInput } from "../learner.js";
-import { copyOf, fit, followDraws, type Instance, type Kinds, pruned, type Weights } from "./fit.js";
+import { copyOf, fit, type Instance, type Kinds, pruned, type Weights } from "./fit.js";
 import { formOf, valuesIn } from "./forms.js";
 import { meaningOf, type Prior, priorsFor } from "./priors.js";
 import { RATES, SETTINGS } from "./settings.js";
@@ -29,22 +28,32 @@ interface FieldTask {
 
 function hasFewValues(examples: readonly TaggedDocument[], field: string): boolean {
   const isItem = ({ label, item }: { label: string; item?: number }): boolean => label === field && item !== undefined;
-  if (examples.some(({ spans, alternatives = [] }) => spans.some(isItem) || alternatives.flat().some(isItem))) return false;
+  if (examples.some(({ spans, alternatives = [] }) => spans.some(isItem) || alternatives.flat().some(isItem)))
+    return false;
   const counts = examples.map((example) => valuesIn(example, field).length).filter((count) => count > 0);
   return counts.length > 0 && Math.max(...counts) <= SETTINGS.mostValues && sum(counts) <= 3 * counts.length;
 }
 
 function sampleOf(untagged: readonly Document[], random: Random): Document[] {
+  const sample: Document[] = [];
   let characters = 0;
-  return shuffled(untagged, random)
-    .filter(({ text }) => text.length < SETTINGS.mostCharacters / 10)
-    .filter(({ text }, at) => at < SETTINGS.mostUntagged && (characters += text.length) < SETTINGS.mostCharacters);
+  for (const document of shuffled(untagged, random)) {
+    if (document.text.length > SETTINGS.mostCharacters / 10) continue;
+    characters += document.text.length;
+    if (sample.length === SETTINGS.mostUntagged || characters > SETTINGS.mostCharacters) break;
+    sample.push(document);
+  }
+  return sample;
 }
 
 function rarityLists(documents: readonly Words[]): Omit<ChoiceModel, "fields"> {
-  const counts = countEach(documents.flatMap(({ all }) => [...new Set(all.filter(hasLetters).map(({ plain }) => plain))]));
+  const counts = countEach(
+    documents.flatMap(({ all }) => [...new Set(all.filter(hasLetters).map(({ plain }) => plain))]),
+  );
   const between = (least: number, most: number): string[] =>
-    [...counts].flatMap(([word, count]) => (count >= Math.max(3, least) && count < most ? [word] : [])).sort(compareText);
+    [...counts]
+      .flatMap(([word, count]) => (count >= Math.max(3, least) && count < most ? [word] : []))
+      .sort(compareText);
   const [shared, common] = [0.06 * documents.length, 0.3 * documents.length];
   return { commonWords: between(common, Number.POSITIVE_INFINITY), sharedWords: between(shared, common) };
 }
@@ -64,7 +73,9 @@ function exampleInstance(
     return indices.filter((at) => {
       const candidate = set.candidates[at]!;
       if (!candidate.typed) return cores.has(evidence.coreOf(candidate, form));
-      return candidate.typed.keys.some((key) => keys.includes(key)) && places.some((place) => overlap(place, candidate));
+      return (
+        candidate.typed.keys.some((key) => keys.includes(key)) && places.some((place) => overlap(place, candidate))
+      );
     });
   });
   const found = wanted.filter(({ length }) => length > 0);
@@ -81,7 +92,8 @@ function captionsOf(instances: readonly Instance[], index: EvidenceIndex): (Mean
   return instances.flatMap(({ set, wanted }) =>
     wanted.map((places) => {
       const pieces = places.flatMap((at) => set.lists[set.listsOf[4 * at]!]!).map((number) => index.pieces[number]!);
-      return (pieces.find(([name]) => name === "means-left") ?? pieces.find(([name]) => name === "means-only-above"))?.[1] as Meaning | undefined;
+      return (pieces.find(([name]) => name === "means-left") ??
+        pieces.find(([name]) => name === "means-only-above"))?.[1] as Meaning | undefined;
     }),
   );
 }
@@ -115,11 +127,20 @@ function epochsFor(count: number): number {
 function learnField(task: FieldTask, priors: readonly Prior[], index: EvidenceIndex, random: Random): ChosenField {
   const kinds = kindsOf(index);
   const most = Math.max(1, ...task.examples.map(({ wanted }) => wanted.length));
-  const start: Weights = { evidence: new Float64Array(index.pieces.length), none: new Array(most > 1 ? most + 1 : 1).fill(Number(process.env.NONE0 ?? 3)) };
+  const start: Weights = {
+    evidence: new Float64Array(index.pieces.length),
+    none: new Array(most > 1 ? most + 1 : 1).fill(3),
+  };
   for (const [name, detail, weight] of priors) start.evidence[index.find(name, detail)!]! += SETTINGS.prior * weight;
   const fitted = (instances: readonly Instance[], share: number = 1): Weights => {
     const weights = copyOf(start);
-    fit(weights, instances, kinds, { ...SETTINGS.fitting, epochs: Math.ceil(share * epochsFor(instances.length)) }, random);
+    fit(
+      weights,
+      instances,
+      kinds,
+      { ...SETTINGS.fitting, epochs: Math.ceil(share * epochsFor(instances.length)) },
+      random,
+    );
     return weights;
   };
   const rough = fitted(task.examples, 0.1);
@@ -132,7 +153,7 @@ function learnField(task: FieldTask, priors: readonly Prior[], index: EvidenceIn
     field: task.field,
     ...task.form,
     none: weights.none.map(toHundredths),
-    sharpness: Number(process.env.SHARP ?? 1),
+    sharpness: 1,
     weights: index.pieces
       .flatMap(([name, detail], number): ChosenField["weights"] => {
         const weight = weights.evidence[number]!;
@@ -146,7 +167,8 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
   const { examples, options } = input;
   const { knowledge } = options;
   const hasLayout = examples.some(({ boxes, alternatives }) => boxes || alternatives);
-  const fields = hasLayout ? model.fields.filter((field) => hasFewValues(examples, field)) : [];
+  const isOfPatternsAlone = options.method === "tplex" || options.maxPatterns !== undefined;
+  const fields = hasLayout && !isOfPatternsAlone ? model.fields.filter((field) => hasFewValues(examples, field)) : [];
   if (fields.length === 0) return model;
   const random = seededRandom(options.seed ?? 0);
   const sample = sampleOf(input.untagged, random);
@@ -167,7 +189,7 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
 
   // The patterns have learned the examples by heart, so their view of one comes from a fold that held it out.
   const heldOut = new Map<string, WeighedCandidate[]>();
-  for (const fold of process.env.NOPAT ? [] : input.folds()) {
+  for (const fold of input.folds()) {
     const finder = createFinder(fold.model, knowledge);
     for (const example of fold.heldOut) heldOut.set(example.text, finder.weigh(example));
   }
@@ -180,15 +202,19 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
   }
   const finder = createFinder(model, knowledge);
   for (const document of sample) {
-    const [evidence, proposals] = [evidenceOf(document), process.env.NOPAT ? [] : finder.weigh(document)];
+    const [evidence, proposals] = [evidenceOf(document), finder.weigh(document)];
     for (const task of tasks) {
       const set = evidence.candidateSet(task.form, ownOf(proposals, task));
       task.untagged.push({ set, wanted: [], ignored: [], isComplete: false, weight: 1 });
     }
     options.onProgress?.(100, 100);
   }
-  const priors = tasks.map(({ field, form, examples }) => priorsFor(field, form, meaningOf(field, captionsOf(examples, index))));
+  const priors = tasks.map(({ field, form, examples }) =>
+    priorsFor(field, form, meaningOf(field, captionsOf(examples, index))),
+  );
   for (const [name, detail] of priors.flat()) index.add(name, detail);
-  const chosen = tasks.flatMap((task, at) => (task.examples.some(({ wanted }) => wanted.length > 0) ? [learnField(task, priors[at]!, index, random)] : []));
+  const chosen = tasks.flatMap((task, at) =>
+    task.examples.some(({ wanted }) => wanted.length > 0) ? [learnField(task, priors[at]!, index, random)] : [],
+  );
   return { ...model, choice: { fields: chosen, ...rarity } };
 }

@@ -10,9 +10,9 @@ export type Prior = readonly [name: string, detail: string, weight: number];
 const ANY_FIELD: readonly Prior[] = [
   ["ticked", "yes", 3],
   ["ticked", "no", -3],
-  ["patterns", "likely", 1.5 * Number(process.env.PAT ?? 1)],
-  ["patterns", "possible", 1 * Number(process.env.PAT ?? 1)],
-  ["patterns", "unlikely", 0.5 * Number(process.env.PAT ?? 1)],
+  ["patterns", "likely", 1.5],
+  ["patterns", "possible", 1],
+  ["patterns", "unlikely", 0.5],
   ["within-word", "", -1],
   ["holds-kind", "lone bracket", -2],
   ["is-caption", "", -2],
@@ -96,10 +96,15 @@ const FIELD_NAMES: Readonly<Record<string, Meaning>> = {
 /** What a field is: what its name says, or else what most of its values' captions do. */
 export function meaningOf(field: string, captions: readonly (Meaning | undefined)[]): Meaning | undefined {
   const words = wordsOfName(field);
-  const named = findCaptions(words).sort((a, b) => b.after - b.first - (a.after - a.first) || Number(a.meaning === "total") - Number(b.meaning === "total"))[0];
+  const named = findCaptions(words).sort(
+    (a, b) => b.after - b.first - (a.after - a.first) || Number(a.meaning === "total") - Number(b.meaning === "total"),
+  )[0];
   if (named) return named.meaning;
   const [commonest, count = 0] = [...countEach(captions)].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return (2 * count > captions.length ? commonest : undefined) ?? (words.length === 1 && Object.hasOwn(FIELD_NAMES, words[0]!) ? FIELD_NAMES[words[0]!] : undefined);
+  return (
+    (2 * count > captions.length ? commonest : undefined) ??
+    (words.length === 1 && Object.hasOwn(FIELD_NAMES, words[0]!) ? FIELD_NAMES[words[0]!] : undefined)
+  );
 }
 
 export function priorsFor(field: string, { type }: FieldForm, meaning: Meaning | undefined): Prior[] {
@@ -109,7 +114,18 @@ export function priorsFor(field: string, { type }: FieldForm, meaning: Meaning |
   );
   // A field is often named as its caption is.
   const named = wordsOfName(field).flatMap((word): Prior[] =>
-    word.length > 3 ? [["word-left", word, meaning ? 0.5 : 1.5], ["word-above", word, meaning ? 0.3 : 1]] : [],
+    word.length > 3
+      ? [
+          ["word-left", word, meaning ? 0.5 : 1.5],
+          ["word-above", word, meaning ? 0.3 : 1],
+        ]
+      : [],
   );
-  return [...ANY_FIELD, ...(type === "text" ? TEXT : []), ...((meaning && HABITS[meaning]) ?? []), ...captions, ...named];
+  return [
+    ...ANY_FIELD,
+    ...(type === "text" ? TEXT : []),
+    ...((meaning && HABITS[meaning]) ?? []),
+    ...captions,
+    ...named,
+  ];
 }

@@ -1,27 +1,26 @@
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** Tuned on the five ledger corpora of docs/figures.md, on other draws of examples than those reported there. */
 export const SETTINGS = {
   /** A field is chosen among candidates if no example has more different values of it than this. */
   mostValues: 6,
-  rate: E("RATE", 0.05),
+  rate: 0.05,
   /** How much faster than evidence the scores for none are learned. */
-  noneRate: E("NRATE", 10),
+  noneRate: 10,
   /** For the examples; `keep` is the share of the kinds of evidence that a step sees. */
-  fitting: { epochs: E("EP", 30), keep: E("KEEP", 0.6) },
-  selfTraining: { epochs: E("SEP", 5), keep: E("SKEEP", 0.4) },
-  rounds: E("ROUNDS", 2),
+  fitting: { epochs: 30, keep: 0.6 },
+  selfTraining: { epochs: 5, keep: 0.4 },
+  rounds: 2,
   /** An untagged document teaches its value if that is at least this likely. */
-  leastToTeach: E("TEACH", 0.55),
+  leastToTeach: 0.55,
   /** What all the untagged documents weigh together, in examples. */
-  untaggedWeight: E("UW", 30),
+  untaggedWeight: 30,
   /** How many of a document's candidates are kept once the weights can tell which have a chance. */
   keptOfExample: 300,
   keptOfUntagged: 60,
   /** The most untagged documents, and characters of them, to learn from. */
   mostUntagged: 200,
-  mostCharacters: E("CHARS", 2_500_000),
+  mostCharacters: 2_500_000,
   /** How strongly what is generally known of a field counts. */
-  prior: E("PRIOR", 1),
+  prior: 1,
   folds: 5,
   /** Fainter weights are dropped. */
   leastWeight: 0.015,
@@ -37,5 +36,4 @@ export const RATES: Readonly<Record<string, number>> = {
   "line-before": 0.5,
   "line-after": 0.5,
   holds: 0.5,
-  ...JSON.parse(process.env.RATES ?? "{}"),
 };
