@@ -28,6 +28,20 @@ export function packBoxes(sizes: PackedBoxes["sizes"], words: readonly WordBox[]
   return { sizes, words: packed };
 }
 
+/** The boxes of several texts that are joined into one, in which they begin at `starts`. */
+export function joinBoxes(parts: readonly PackedBoxes[], starts: readonly number[]): PackedBoxes {
+  const words = new Int32Array(parts.reduce((total, part) => total + part.words.length, 0));
+  let at = 0;
+  parts.forEach((part, index) => {
+    words.set(part.words, at);
+    for (const end = at + part.words.length; at < end; at += WIDTH) {
+      words[at]! += starts[index]!;
+      words[at + 1]! += starts[index]!;
+    }
+  });
+  return { sizes: parts.flatMap(({ sizes }) => sizes), words };
+}
+
 /** The words that overlap a stretch of the text, or all of them, in the order of the text. */
 export function wordBoxes({ words }: PackedBoxes, within?: Stretch): WordBox[] {
   const count = words.length / WIDTH;

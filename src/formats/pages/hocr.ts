@@ -25,11 +25,12 @@ function pieceOf(title: string): Piece | undefined {
 export const decodeHocr: Decoder = (bytes, id, options) => {
   const text = new PagedText(id);
   const open: { piece: Piece | undefined; isOwn: boolean; isPage: boolean }[] = [];
+  let pages = 0;
   let words: PlacedWord[] = [];
   const endPage = (box?: Box): void => {
     const reach = (edge: "right" | "bottom"): number =>
       words.reduce((most, word) => Math.max(most, word[edge]), box?.[edge] ?? 1);
-    text.add({ width: reach("right"), height: reach("bottom"), words, isScanned: true });
+    text.set(pages++, { width: reach("right"), height: reach("bottom"), words, isScanned: true });
     words = [];
   };
   new Parser(

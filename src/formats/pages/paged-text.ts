@@ -1,7 +1,7 @@
 // The one way from placed words to a document's text, pages and boxes: for PDF, hOCR and OCR alike.
 
-import { packBoxes, type WordBox } from "../../text/boxes.js";
-import type { Document, PageSize } from "../../text/document.js";
+import { joinBoxes, packBoxes, type WordBox } from "../../text/boxes.js";
+import type { Document, PackedBoxes, PageSize } from "../../text/document.js";
 import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
 import {
   CELL_GAP,
@@ -24,6 +24,7 @@ export interface Page extends PageSize {
 /** In heights of the text. */
 const CHARACTER_WIDTH = 0.6;
 const MOST_SPACES = 40;
+const PAGE_GAP = "\n\n";
 /** Rows are an empty line apart at this many times the page's closest spacing, and always at `SURELY_APART` heights. */
 const PARAGRAPH_GAP = 1.6;
 const SURELY_APART = 2.2;
@@ -48,63 +49,54 @@ function spacesBetween(before: Phrase, after: Phrase, isOnePhrase: boolean): num
   return gap < 0.4 && UNSPACED.test(before.words[0]!.text.at(-1)! + after.words[0]!.text[0]!) ? 0 : 1;
 }
 
-/** Writes a document a page at a time. */
+/** A page's text, and its words' boxes by their offsets in that text. */
+function written(page: Page): { text: string; boxes: WordBox[] } {
+  const boxes: WordBox[] = [];
+  let text = "";
+  for (const rows of blocksOf(page)) {
+    const steps = rows.map(({ middle, height }, index) => {
+      const above = rows[index - 1];
+      return above ? (middle - above.middle) / Math.max(height, above.height) : Number.POSITIVE_INFINITY;
+    });
+    const closest = steps.reduce((least, step) => (step > 0.8 ? Math.min(least, step) : least), SURELY_APART);
+    const apart = Math.min(SURELY_APART, PARAGRAPH_GAP * closest);
+    rows.forEach((row, index) => {
+      if (text !== "") text += steps[index]! > apart ? "\n\n" : "\n";
+      text += rowText(row, text.length, boxes);
+    });
+  }
+  return { text, boxes };
+}
+
+/** Gathers a document's pages, which may come in any order. */
 export class PagedText {
   readonly #id: string;
-  readonly #pieces: string[] = [];
-  readonly #pages: number[] = [];
-  readonly #sizes: PageSize[] = [];
-  /** Packed page by page, so that a long document never has an object for each of its words. */
-  readonly #packed: Int32Array[] = [];
+  /** Packed at once, so that a long document never has an object for each of its words. */
+  readonly #pages: { readonly text: string; readonly boxes: PackedBoxes }[] = [];
   #length = 0;
 
   constructor(id: string) {
     this.#id = id;
   }
 
-  add(page: Page): void {
+  /** @param index Counted from 0. */
+  set(index: number, page: Page): void {
     const { width, height, turn } = page;
-    if (this.#pages.length > 0) this.#pieces.push("\n\n");
-    if (this.#pages.length > 0) this.#length += 2;
-    this.#pages.push(this.#length);
-    this.#sizes.push({ width, height, ...(turn && { turn }) });
-    const boxes: WordBox[] = [];
-    let text = "";
-    for (const rows of blocksOf(page)) {
-      const steps = rows.map(({ middle, height }, index) => {
-        const above = rows[index - 1];
-        return above ? (middle - above.middle) / Math.max(height, above.height) : Number.POSITIVE_INFINITY;
-      });
-      const closest = steps.reduce((least, step) => (step > 0.8 ? Math.min(least, step) : least), SURELY_APART);
-      const apart = Math.min(SURELY_APART, PARAGRAPH_GAP * closest);
-      rows.forEach((row, index) => {
-        if (text !== "") text += steps[index]! > apart ? "\n\n" : "\n";
-        text += rowText(row, this.#length + text.length, boxes);
-      });
-    }
-    this.#pieces.push(text);
-    this.#packed.push(packBoxes([], boxes).words);
+    const { text, boxes } = written(page);
+    this.#pages[index] = { text, boxes: packBoxes([{ width, height, ...(turn && { turn }) }], boxes) };
     this.#length += text.length;
     if (this.#length > FILE_LIMITS.documentBytes) throw documentTooLarge(this.#id);
   }
 
   get hasWords(): boolean {
-    return this.#packed.some(({ length }) => length > 0);
+    return this.#length > 0;
   }
 
   document(): Document {
-    const words = new Int32Array(this.#packed.reduce((total, { length }) => total + length, 0));
-    let at = 0;
-    for (const page of this.#packed) {
-      words.set(page, at);
-      at += page.length;
-    }
-    return {
-      id: this.#id,
-      text: `${this.#pieces.join("")}\n`,
-      pages: this.#pages,
-      boxes: { sizes: this.#sizes, words },
-    };
+    const pages = [0];
+    for (const { text } of this.#pages.slice(0, -1)) pages.push(pages.at(-1)! + text.length + PAGE_GAP.length);
+    const boxes = joinBoxes(this.#pages.map((page) => page.boxes), pages);
+    return { id: this.#id, text: `${this.#pages.map(({ text }) => text).join(PAGE_GAP)}\n`, pages, boxes };
   }
 }
 

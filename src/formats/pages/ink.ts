@@ -1,0 +1,154 @@
+// What can be told of a picture of a page before OCR: the size of its letters, and how its lines lie.
+
+/** One byte a pixel, row by row; 0 is black. */
+export interface Grey {
+  readonly pixels: Uint8Array;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A connected patch of ink, about the size of a letter. */
+interface Mark {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Writing {
+  readonly marks: number;
+  /** In pixels, across the lines. */
+  readonly letterHeight: number;
+  /** The degrees, clockwise, that level its lines. They may then be upside down. */
+  readonly turn: number;
+}
+
+/** Ink is darker than this share of its paper. */
+const INK = 190;
+const STEEPEST_DEGREES = 20;
+
+/**
+ * The picture with its paper white everywhere, whatever the light. The paper's shade is taken from tiles larger than
+ * any stroke is thick, and blended between them.
+ */
+export function evenlyLit({ pixels, width, height }: Grey): Grey {
+  const tile = Math.max(16, Math.round(Math.sqrt(width * height) / 30));
+  const [across, down] = [Math.ceil(width / tile), Math.ceil(height / tile)];
+  const paper = new Float32Array(across * down);
+  const counts = new Int32Array(256);
+  for (let at = 0; at < paper.length; at++) {
+    const [left, top] = [tile * (at % across), tile * Math.floor(at / across)];
+    const [right, bottom] = [Math.min(width, left + tile), Math.min(height, top + tile)];
+    counts.fill(0);
+    for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) counts[pixels[y * width + x]!]!++;
+    let shade = 255;
+    for (let lighter = counts[255]!; lighter < 0.25 * (right - left) * (bottom - top); ) lighter += counts[--shade]!;
+    // A dark band or a desk is no paper, and its noise must not be raised to look like ink.
+    paper[at] = Math.max(shade, 64);
+  }
+  const even = new Uint8Array(pixels.length);
+  const row = new Float32Array(across + 1);
+  for (let y = 0; y < height; y++) {
+    const place = Math.min(down - 1, Math.max(0, y / tile - 0.5));
+    const [above, below, share] = [across * Math.floor(place), across * Math.ceil(place), place % 1];
+    for (let x = 0; x < across; x++) row[x] = paper[above + x]! * (1 - share) + paper[below + x]! * share;
+    row[across] = row[across - 1]!;
+    for (let x = 0; x < width; x++) {
+      const along = Math.max(0, x / tile - 0.5);
+      const before = along | 0;
+      const shade = row[before]! + (row[before + 1]! - row[before]!) * (along - before);
+      even[y * width + x] = Math.min(255, (255 * pixels[y * width + x]!) / shade);
+    }
+  }
+  return { pixels: even, width, height };
+}
+
+function marksOf({ pixels, width, height }: Grey): Mark[] {
+  const isInk = pixels.map((shade) => (shade < INK ? 1 : 0));
+  const marks: Mark[] = [];
+  const waiting = new Int32Array(pixels.length);
+  for (let seed = isInk.indexOf(1); seed >= 0; seed = isInk.indexOf(1, seed)) {
+    let [left, top, right, bottom, count] = [width, height, 0, 0, 1];
+    waiting[0] = seed;
+    isInk[seed] = 0;
+    while (count > 0) {
+      const at = waiting[--count]!;
+      const x = at % width;
+      const y = (at - x) / width;
+      left = Math.min(left, x);
+      right = Math.max(right, x + 1);
+      top = Math.min(top, y);
+      bottom = Math.max(bottom, y + 1);
+      for (let row = Math.max(0, y - 1); row <= Math.min(height - 1, y + 1); row++) {
+        for (let near = row * width + Math.max(0, x - 1); near <= row * width + Math.min(width - 1, x + 1); near++) {
+          if (isInk[near]) waiting[count++] = near;
+          isInk[near] = 0;
+        }
+      }
+    }
+    const [long, short] = [Math.max(right - left, bottom - top), Math.min(right - left, bottom - top)];
+    if (short >= 3 && long >= 5 && long < 4 * short && long < Math.max(width, height) / 4)
+      marks.push({ x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top });
+  }
+  return marks;
+}
+
+/** The middle one by size, where each counts as much as it is large, so that specks count for little. */
+function typical(sizes: readonly number[]): number {
+  const sorted = sizes.toSorted((a, b) => a - b);
+  let rest = sorted.reduce((total, size) => total + size, 0) / 2;
+  for (const size of sorted) {
+    rest -= size;
+    if (rest <= 0) return size;
+  }
+  return 0;
+}
+
+/** The sum of the squares of the marks' counts in thin bands at an angle. It peaks where the bands follow the lines. */
+function sharpness(marks: readonly Mark[], degrees: number, band: number, reach: number): number {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const counts = new Float64Array(Math.ceil((2 * reach) / band) + 2);
+  for (const { x, y } of marks) {
+    const place = (reach + y * cos + x * sin) / band;
+    counts[Math.floor(place)]! += 1 - (place % 1);
+    counts[Math.floor(place) + 1]! += place % 1;
+  }
+  return counts.reduce((total, count, at) => total + (count + (counts[at + 1] ?? 0)) ** 2, 0);
+}
+
+/** Whether most letters have their nearest neighbour above or below them, as on a page that lies on its side. */
+function runsDownwards(marks: readonly Mark[]): boolean {
+  const step = Math.ceil(marks.length / 300);
+  let votes = 0;
+  for (let index = 0; index < marks.length; index += step) {
+    const { x, y } = marks[index]!;
+    let [least, isBelow] = [Number.POSITIVE_INFINITY, false];
+    for (const other of marks) {
+      const distance = (other.x - x) ** 2 + (other.y - y) ** 2;
+      if (distance > 0 && distance < least) [least, isBelow] = [distance, Math.abs(other.y - y) > Math.abs(other.x - x)];
+    }
+    votes += isBelow ? 1 : -1;
+  }
+  return votes > 0;
+}
+
+/** `picture` must be evenly lit. */
+export function writingOf(picture: Grey): Writing {
+  const all = marksOf(picture);
+  const size = typical(all.map(({ width, height }) => Math.max(width, height)));
+  const marks = all.filter(({ width, height }) => Math.abs(Math.log(Math.max(width, height) / size)) < Math.LN2);
+  const quarter = runsDownwards(marks) ? 90 : 0;
+  const letterHeight = typical(marks.map(({ width, height }) => (quarter ? width : height)));
+  let best = { turn: quarter, score: 0 };
+  // A few letters line up at some angle by chance.
+  for (const [reach, step] of marks.length < 12 ? [] : ([[STEEPEST_DEGREES, 0.5], [0.5, 0.1]] as const)) {
+    const around = best.turn;
+    for (let steps = 0; steps <= (2 * reach) / step; steps++) {
+      // From the middle outwards, so that a tie turns the page least.
+      const turn = around + step * Math.ceil(steps / 2) * (steps % 2 ? 1 : -1);
+      const score = sharpness(marks, turn, letterHeight / 4, picture.width + picture.height);
+      if (score > best.score) best = { turn, score };
+    }
+  }
+  return { marks: marks.length, letterHeight, turn: Math.abs(best.turn - quarter) < 0.25 ? quarter : Math.round(10 * best.turn) / 10 };
+}
