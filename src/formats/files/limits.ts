@@ -35,6 +35,12 @@ export const FILE_LIMITS = {
   parquetListBytes: 64 * MEGABYTE,
   /** Of the PDF engine, with the file and one page of it in memory. */
   pdfMemoryBytes: 512 * MEGABYTE,
+  /** Of a picture, or of one page of a TIFF. A phone's largest photographs have 108 million. */
+  picturePixels: 150_000_000,
+  /** Of a page as we draw it. A larger one is scaled down. */
+  drawnPixels: 20_000_000,
+  /** Of one page's OCR. */
+  ocrSeconds: 300,
   /** Of one page of a PDF. */
   pageCharacters: 1_000_000,
   /** What a compressed file may always unpack to. */

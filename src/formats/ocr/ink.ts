@@ -1,5 +1,7 @@
 // What can be told of a picture of a page before OCR: the size of its letters, and how its lines lie.
 
+import type { Box } from "../../text/document.js";
+
 /** One byte a pixel, row by row; 0 is black. */
 export interface Grey {
   readonly pixels: Uint8Array;
@@ -21,10 +23,15 @@ export interface Writing {
   readonly letterHeight: number;
   /** The degrees, clockwise, that level its lines. They may then be upside down. */
   readonly turn: number;
+  /** A few small parts of the picture that are full of letters. */
+  readonly patches: readonly Box[];
 }
 
-/** Ink is darker than this share of its paper. */
-const INK = 190;
+// Shades, where paper is 255.
+const PAPER = 225;
+const FAINTEST = 160;
+/** Once faint ink has been made black. */
+const INK = 170;
 const STEEPEST_DEGREES = 20;
 
 /**
@@ -60,7 +67,19 @@ export function evenlyLit({ pixels, width, height }: Grey): Grey {
       even[y * width + x] = Math.min(255, (255 * pixels[y * width + x]!) / shade);
     }
   }
-  return { pixels: even, width, height };
+  return { pixels: darkened(even), width, height };
+}
+
+/** Makes faint ink black: the darkest fifth of what is not paper, unless that is hardly darker than paper. */
+function darkened(pixels: Uint8Array): Uint8Array {
+  const counts = new Int32Array(256);
+  for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
+  let rest = counts.subarray(0, PAPER).reduce((total, count) => total + count) / 5;
+  let black = 0;
+  while (black < FAINTEST && rest > counts[black]!) rest -= counts[black++]!;
+  const shades = Uint8ClampedArray.from(counts, (_, shade) => (255 * (shade - black)) / (255 - black));
+  for (let at = 0; at < pixels.length; at++) pixels[at] = shades[pixels[at]!]!;
+  return pixels;
 }
 
 function marksOf({ pixels, width, height }: Grey): Mark[] {
@@ -132,6 +151,19 @@ function runsDownwards(marks: readonly Mark[]): boolean {
   return votes > 0;
 }
 
+function fullestPatches(marks: readonly Mark[], width: number, height: number): Box[] {
+  const counts = new Map<string, number>();
+  for (const { x, y } of marks) {
+    const cell = `${Math.floor(x / width)} ${Math.floor(y / height)}`;
+    counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  }
+  const fullest = [...counts].sort((a, b) => b[1] - a[1]).map(([cell]) => cell.split(" ").map(Number) as [number, number]);
+  // The very fullest may be a picture or a bar code, so the others are taken from further down.
+  return [...new Set([0, 0.15, 0.35].map((share) => Math.floor(share * fullest.length)))]
+    .flatMap((rank) => fullest.slice(rank, rank + 1))
+    .map(([x, y]) => ({ left: x * width, top: y * height, right: (x + 1) * width, bottom: (y + 1) * height }));
+}
+
 /** `picture` must be evenly lit. */
 export function writingOf(picture: Grey): Writing {
   const all = marksOf(picture);
@@ -150,5 +182,8 @@ export function writingOf(picture: Grey): Writing {
       if (score > best.score) best = { turn, score };
     }
   }
-  return { marks: marks.length, letterHeight, turn: Math.abs(best.turn - quarter) < 0.25 ? quarter : Math.round(10 * best.turn) / 10 };
+  const turn = Math.abs(best.turn - quarter) < 0.25 ? quarter : Math.round(10 * best.turn) / 10;
+  const [along, across] = [20 * letterHeight, 8 * letterHeight];
+  const patches = quarter ? fullestPatches(marks, across, along) : fullestPatches(marks, along, across);
+  return { marks: marks.length, letterHeight, turn, patches };
 }
