@@ -1,33 +1,121 @@
-import { InputError } from "../../text/input-error.js";
-import type { Decoder } from "../documents/source.js";
-import { PagedText } from "./paged-text.js";
-import { readPage } from "./pdf-page.js";
-import { withPage, withPdf } from "./pdfium.js";
+// PDFs and pictures as documents: each page by its own text, or else by OCR.
 
-/** `2, 5–7`. */
+import type { Box, PageSize } from "../../text/document.js";
+import { InputError, option } from "../../text/input-error.js";
+import type { Decoder, SourceDocument } from "../documents/source.js";
+import type { OcrPage } from "../ocr/recognise.js";
+import { isPicture, type Page, PagedText } from "./paged-text.js";
+import { type ReadPage, readPage } from "./pdf-page.js";
+import { CONVERT_FIX, type Pdf, withPage, withPdf } from "./pdfium.js";
+
+const RESCAN_FIX = `If it has any, scan it more clearly, or give its language with ${option("ocrLanguage")}.`;
+// PDFium's numbers for forms that are described in XML, wholly or in part.
+const [XFA_ONLY, XFA_TOO] = [2, 3];
+
+/** `page 2`, or `pages 2, 5–7`. */
 function pageList(numbers: readonly number[]): string {
   const all = new Set(numbers);
   const part = (number: number): string =>
     !all.has(number - 1) ? `, ${number}` : all.has(number + 1) ? "" : `–${number}`;
-  return numbers.map(part).join("").slice(2);
+  return `${numbers.length === 1 ? "page" : "pages"}${numbers.map(part).join("").slice(1)}`;
 }
 
-export const decodePdf: Decoder = (bytes, id, { password }) =>
-  withPdf(bytes, id, password, (pdf) => {
-    const text = new PagedText(id);
-    const scans: number[] = [];
+/** The document, with what could not be read of it. Pages are counted from 1. */
+function finished(text: PagedText, id: string, illegible: readonly number[], damaged: readonly number[]): SourceDocument {
+  const damage = `The file is damaged at ${pageList(damaged)}.`;
+  const damageFix = "Open it, and save it again.";
+  if (!text.hasWords && damaged.length > 0) throw new InputError("damaged-file", { file: id, problem: damage, fix: damageFix });
+  if (!text.hasWords) throw new InputError("no-text", { file: id, problem: "OCR found no legible text.", fix: RESCAN_FIX });
+  const problems = [
+    ...(damaged.length > 0 ? [damage, damageFix] : []),
+    ...(illegible.length > 0 ? [`OCR found no legible text on ${pageList(illegible)}.`, RESCAN_FIX] : []),
+  ];
+  return { ...text.document(), ...(problems.length > 0 && { problem: problems.join(" ") }) };
+}
+
+/** Where a box comes to lie when its page, of size `from`, is turned about its centre and so gets the size of `to`. */
+function turnedBox(box: Box, from: PageSize, to: PageSize, degrees: number): Box {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const [x, y] = [(box.left + box.right - from.width) / 2, (box.top + box.bottom - from.height) / 2];
+  const [across, down] = [to.width / 2 + x * cos - y * sin, to.height / 2 + x * sin + y * cos];
+  const halves = [(box.right - box.left) / 2, (box.bottom - box.top) / 2];
+  const [wide, high] = (Math.abs(sin) > Math.abs(cos) ? halves.reverse() : halves) as [number, number];
+  return { left: across - wide, top: down - high, right: across + wide, bottom: down + high };
+}
+
+/** A scan's own words, such as a stamp or what was typed onto it, are exact, and so replace what OCR made of them. */
+function withOcr(own: ReadPage, scan: OcrPage): Page {
+  if (scan.words.length === 0) return own;
+  const turn = (scan.turn ?? 0) - (own.turn ?? 0);
+  const exact = own.words
+    .filter(({ isFilledIn }) => isFilledIn || own.lacks === "text")
+    .map((word) => ({
+      ...word,
+      ...turnedBox(word, own, scan, turn),
+      angle: word.isFilledIn ? 0 : ((word.angle ?? 0) + 90 * Math.round(turn / 90) + 360) % 360,
+      isFilledIn: true,
+    }));
+  const seen = scan.words.filter(({ left, top, right, bottom }) => {
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    return !exact.some((box) => x > box.left - 2 && x < box.right + 2 && y > box.top - 2 && y < box.bottom + 2);
+  });
+  return { ...scan, words: [...seen, ...exact] };
+}
+
+/** A form that only Adobe's programs can lay out has, as its page, a note that says so. */
+function checkIsNotXfa(pdf: Pdf): void {
+  const { api } = pdf.engine;
+  const type = api.FPDF_GetFormType(pdf.document);
+  const isOnlyNote = (): boolean =>
+    api.FPDF_GetPageCount(pdf.document) === 1 && withPage(pdf, 0, ({ page }) => api.FPDFPage_GetAnnotCount(page)) === 0;
+  if (type !== XFA_ONLY && !(type === XFA_TOO && isOnlyNote())) return;
+  const problem = "This is an XFA form, whose content only Adobe's programs can show.";
+  throw new InputError("xfa-form", { file: pdf.id, problem, fix: "Open it in Adobe Reader, and print it to a new PDF." });
+}
+
+export const decodePdf: Decoder = async (bytes, id, options) => {
+  const text = new PagedText(id);
+  const scans = new Map<number, ReadPage>();
+  const damaged: number[] = [];
+  const password = await withPdf(bytes, id, options.password, (pdf) => {
+    checkIsNotXfa(pdf);
     for (let index = 0; index < pdf.engine.api.FPDF_GetPageCount(pdf.document); index++) {
       const page = withPage(pdf, index, readPage);
-      if (!page || page.lacks === "text") scans.push(index + 1);
-      text.add(page ?? { width: 1, height: 1, words: [] });
+      if (!page) damaged.push(index + 1);
+      if (page?.lacks) scans.set(index, page);
+      else text.set(index, page ?? { width: 1, height: 1, words: [] });
     }
-    const fix = 'Add the text with a command such as "ocrmypdf --skip-text IN.pdf OUT.pdf".';
-    if (!text.hasWords)
-      throw new InputError("needs-ocr", {
-        file: id,
-        problem: "The PDF has no text: it is a scan, and needs OCR.",
-        fix,
-      });
-    if (scans.length === 0) return text.document();
-    return { ...text.document(), problem: `There is no text on page ${pageList(scans)}, which needs OCR. ${fix}` };
+    return pdf.password;
   });
+  if (scans.size === 0 && damaged.length === 0 && !text.hasWords)
+    throw new InputError("no-text", { file: id, problem: "The PDF is blank.", fix: `If it shows any text: ${CONVERT_FIX}` });
+  const illegible: number[] = [];
+  if (scans.size > 0) {
+    const read = (await import("../ocr/index.js")).ocrReader(bytes, id, options, password);
+    await Promise.all(
+      Array.from(scans, async ([index, own]) => {
+        const scan = await read(index);
+        if (scan.isIllegible) illegible.push(index + 1);
+        text.set(index, withOcr(own, scan));
+      }),
+    );
+  }
+  return finished(text, id, illegible.sort((a, b) => a - b), damaged);
+};
+
+export const decodePicture: Decoder = async (bytes, id, options) => {
+  if (!isPicture(bytes)) {
+    const problem = "This can't be read as a picture: it is no JPEG, PNG, TIFF, WebP or GIF.";
+    throw new InputError("damaged-file", { file: id, problem, fix: "Open it, and save it as PNG or JPEG." });
+  }
+  const read = (await import("../ocr/index.js")).ocrReader(bytes, id, options);
+  const first = await read(0);
+  const others = await Promise.all(Array.from({ length: first.count - 1 }, (_, index) => read(index + 1)));
+  const text = new PagedText(id);
+  const illegible: number[] = [];
+  for (const [index, page] of [first, ...others].entries()) {
+    text.set(index, page);
+    if (page.isIllegible) illegible.push(index + 1);
+  }
+  return finished(text, id, illegible, []);
+};
