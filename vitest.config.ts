@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     reporters: ["default", "./test/support/count-reporter.ts"],
+    // Tests must neither fill the user's cache nor pass by what is in it. Those of the cache give it a folder of their own.
+    env: { GLEANERY_OCR_CACHE_MB: "0" },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

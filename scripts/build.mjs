@@ -34,6 +34,7 @@ const { metafile } = await build({
     index: "src/index.ts",
     node: "src/node.ts",
     thread: "src/run/thread.ts",
+    "ocr-thread": "src/formats/ocr/recognise.ts",
     "page-worker": "src/server/worker/thread.ts",
   },
   splitting: true,

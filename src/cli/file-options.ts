@@ -38,6 +38,8 @@ export function addReadOptions(command: Command): Command {
   return addGroup(command, "Reading documents:", [
     new Option("--from <format>", "the format of the documents, whatever their endings, such as csv or text"),
     new Option("--encoding <name>", "of text that is not UTF-8, UTF-16 or Windows-1252, such as shift_jis"),
+    new Option("--password <text>", "opens locked PDFs (default: the variable GLEANERY_PASSWORD)"),
+    new Option("--ocr-language <codes>", "of scans, such as deu or deu+eng (default: eng)"),
     new Option("--text-column <name>", "the column or key that holds a record's text"),
     new Option("--id-column <name>", "the column or key that holds a record's id"),
     new Option("--sheet <name>", "the sheet to read, in a workbook of several"),

@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
+import { BroadcastChannel } from "node:worker_threads";
 import type { SingleBar } from "cli-progress";
+import { OCR_PROGRESS } from "../formats/documents/source.js";
 import { checkOutput, type Sink } from "../formats/index.js";
 import type { ChunkOf, Problem, SetupOf, TaskName } from "../run/batch-work.js";
 import type { RunOptions } from "../run/run-task.js";
@@ -48,6 +50,27 @@ export function progress(title: string): (done: number, total?: number) => void 
     else if (performance.now() - started > BAR_DELAY_MS) own = { bar: startBar(title, done, total), total };
   };
 }
+
+/** Shows the pages that OCR has read, on whatever thread, while no other work has a bar. */
+function followOcr(): void {
+  let [found, done] = [0, 0];
+  let own: SingleBar | undefined;
+  const channel = new BroadcastChannel(OCR_PROGRESS);
+  channel.onmessage = (message): void => {
+    const change: { found?: number; done?: number } = message.data;
+    found += change.found ?? 0;
+    done += change.done ?? 0;
+    if (process.stdout.isTTY && process.stdout.bytesWritten > 0) return;
+    if (!bar && done < found) own = startBar("OCR", done, found);
+    if (bar !== own) return;
+    own?.setTotal(found);
+    own?.update(done);
+    if (done === found) endProgress();
+  };
+  channel.unref();
+}
+
+if (process.stderr.isTTY) followOcr();
 
 export function endProgress(): void {
   bar?.stop();

@@ -20,7 +20,21 @@ export type Inputs = readonly string[] | Corpus;
 /** Callers pass all their options in one object. Only these go on to threads and workers. */
 function readingPart(options: ReadOptions): ReadOptions {
   const { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags, namesFlags } = options;
-  return { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags, namesFlags };
+  const { password, ocrLanguage } = options;
+  return {
+    password,
+    ocrLanguage,
+    from,
+    encoding,
+    textColumn,
+    idColumn,
+    keepColumns,
+    sheet,
+    lines,
+    split,
+    removeTags,
+    namesFlags,
+  };
 }
 
 /** Standard input, or what a shell makes of `<(command)`. */

@@ -39,7 +39,7 @@ export class LocalExecutor implements Executor {
       this.#work = undefined;
     }
     if (this.#pool) return this.#pool.run(batch);
-    this.#work ??= batchWork(this.#plan);
+    this.#work ??= batchWork({ ...this.#plan, reading: { ...this.#plan.reading, jobs: this.#jobs } });
     const started = performance.now();
     const reply = await this.#work(batch);
     this.#spentMs += performance.now() - started;
@@ -65,7 +65,10 @@ export function threadPool(plan: Plan, threads: number): Executor {
   const { Piscina }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
   const pool = new Piscina<Batch, Reply>({
     filename: packageFile("dist/thread.js"),
-    workerData: plan,
+    workerData: {
+      ...plan,
+      reading: { ...plan.reading, jobs: threads, ocrLoad: new Int32Array(new SharedArrayBuffer(4)) },
+    },
     minThreads: 0,
     maxThreads: threads,
     // A thread that has compiled the model is worth keeping through any pause of the reader.

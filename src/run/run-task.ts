@@ -1,3 +1,4 @@
+import { watched } from "../formats/documents/batches.js";
 import type { Batch, ReadOptions } from "../formats/index.js";
 import {
   type BatchResult,
@@ -15,8 +16,6 @@ import { LocalExecutor } from "./executors.js";
 import type { QueueOptions } from "./queue/coordinator.js";
 
 export interface RunOptions extends ReadOptions, QueueOptions {
-  /** The number of threads. By default, as many cores as the input is large enough to repay. */
-  readonly jobs?: number | undefined;
   /** The address of a Redis or Valkey server, through which workers take the batches. */
   readonly queue?: string | undefined;
   /** Told of each document that could not be read, or not all of it. */
@@ -77,12 +76,6 @@ export async function* runTask<Name extends TaskName>(
   } finally {
     await executor.close();
   }
-}
-
-/** Marks a promise as watched: it may fail before its turn to be awaited comes. */
-function watched<T>(promise: Promise<T>): Promise<T> {
-  promise.catch(() => {});
-  return promise;
 }
 
 /**

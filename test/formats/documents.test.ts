@@ -127,8 +127,8 @@ trailer <</Root 1 0 R>>`;
     expect(csvRows(piped.stdout)).toEqual([
       ["id", "invoice", "problem"],
       ["in/a.pdf", "K-204", ""],
-      ["in/b.pdf", "", expect.stringMatching(/no text.*OCR.*ocrmypdf/)],
-      ["in/c.pdf", "K-204", expect.stringMatching(/page 2.*OCR/)],
+      ["in/b.pdf", "", expect.stringMatching(/OCR found no legible text\./)],
+      ["in/c.pdf", "K-204", expect.stringMatching(/no legible text on page 2/)],
       ["in/d.pdf", "", expect.stringMatching(/can't be read as a PDF/)],
       ["in/e.txt", "", ""],
     ]);

@@ -12,5 +12,7 @@ export function cache({ clear }: { readonly clear?: boolean }): void {
   const files = cachedFiles(folder);
   const held = `${counted(files.length, "page")} read by OCR, ${megabytes(sum(files.map(({ bytes }) => bytes)))}`;
   if (clear) rmSync(folder, { recursive: true, force: true });
-  process.stdout.write(clear ? `${folder}: removed ${held}\n` : `${folder}: ${held} of at most ${megabytes(ocrCacheLimit())}\n`);
+  process.stdout.write(
+    clear ? `${folder}: removed ${held}\n` : `${folder}: ${held} of at most ${megabytes(ocrCacheLimit())}\n`,
+  );
 }

@@ -11,3 +11,13 @@ export function addWorkerCommand(program: Command): void {
     .addHelpText("after", examples("worker --queue redis://localhost:6379"))
     .action(async (options) => (await import("../actions/worker.js")).worker(options));
 }
+
+export function addCacheCommand(program: Command): void {
+  program
+    .command("cache")
+    .summary("show or clear what OCR has kept")
+    .description("Say where the text of scans is kept from one run to the next, and how large that is.")
+    .option("--clear", "remove it all")
+    .addHelpText("after", examples("cache", "cache --clear"))
+    .action(async (options) => (await import("../actions/cache.js")).cache(options));
+}

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { InputError, option, withFlags } from "../../text/input-error.js";
 import { tokenise } from "../../text/tokens.js";
 import { withCommas } from "../../text/wording.js";
@@ -120,21 +121,41 @@ async function openFile(part: Part & { kind: "file" }, options: ReadOptions): Pr
   }
 }
 
-/** The documents of a batch. It touches no disk, so any thread or machine can call it. */
+/** Marks a promise as watched: it may fail before its turn to be awaited comes. */
+export function watched<T>(promise: Promise<T>): Promise<T> {
+  promise.catch(() => {});
+  return promise;
+}
+
+/** The documents of a batch. It needs none of their files, so any thread or machine can call it. */
 export async function openBatch({ parts }: Pick<Batch, "parts">, options: ReadOptions = {}): Promise<SourceDocument[]> {
   await loadEncoding(options.encoding);
   const documents: SourceDocument[] = [];
-  for (const part of parts) {
+  // Scans wait for other threads, so they are all begun at once.
+  const begun = parts.map((part) =>
+    part.kind === "file" && DOCUMENT_FORMATS.get(part.format)!.hasPages ? watched(openFile(part, options)) : undefined,
+  );
+  for (const [index, part] of parts.entries()) {
     if (part.kind === "json") {
       openJsonLines(part, options, documents);
       continue;
     }
-    for (const document of part.kind === "file" ? await openFile(part, options) : part.documents)
+    for (const document of part.kind === "file" ? await (begun[index] ?? openFile(part, options)) : part.documents)
       documents.push(document);
   }
   const checked = documents.map(refuseLongToken);
   if (!options.namesFlags) return checked;
   return checked.map((read) => (read.problem ? { ...read, problem: withFlags(read.problem) } : read));
+}
+
+/** The documents of some files, a batch at a time. Slow batches are begun ahead, so that OCR has work for every core. */
+export async function* openFiles(files: readonly InputFile[], options: ReadOptions): AsyncGenerator<SourceDocument[]> {
+  const begun: Promise<SourceDocument[]>[] = [];
+  for await (const batch of readBatches(files, options)) {
+    begun.push(watched(openBatch(batch, options)));
+    while (begun.length > (batch.slow ? (options.jobs ?? availableParallelism()) : 0)) yield begun.shift()!;
+  }
+  for (const documents of begun) yield documents;
 }
 
 /**
@@ -147,12 +168,12 @@ export async function* readDocuments(
   inputs: readonly string[],
   options: ReadOptions = {},
 ): AsyncGenerator<SourceDocument[]> {
-  for await (const batch of readBatches(await listInputs(inputs, options), options)) yield openBatch(batch, options);
+  yield* openFiles(await listInputs(inputs, options), options);
 }
 
 export async function readFiles(files: readonly InputFile[], options: ReadOptions): Promise<SourceDocument[]> {
   const batches: SourceDocument[][] = [];
-  for await (const batch of readBatches(files, options)) batches.push(await openBatch(batch, options));
+  for await (const documents of openFiles(files, options)) batches.push(documents);
   return batches.flat();
 }
 

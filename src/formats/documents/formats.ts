@@ -5,7 +5,7 @@ import { TABLE_ENDINGS, type TableFormat } from "../tables/read.js";
 import { cutJson, cutJsonLines } from "./json.js";
 import type { Identify } from "./mail.js";
 import { cutTable } from "./records.js";
-import type { Cutter, Decoder } from "./source.js";
+import { type Cutter, type Decoder, PICTURE_START } from "./source.js";
 import { cutText, decodePlainText } from "./text.js";
 
 export interface DocumentFormat {
@@ -14,6 +14,8 @@ export interface DocumentFormat {
   readonly cut?: () => Promise<Cutter>;
   /** The most bytes that such a whole file may have, if fewer than usual. */
   readonly limit?: number;
+  /** Its documents have pages and boxes. */
+  readonly hasPages?: true;
   /** The costly work on one document, which any thread can do. */
   readonly decode?: () => Promise<Decoder>;
 }
@@ -31,8 +33,16 @@ export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<str
   ["tsv", tableFormat("tsv")],
   ["xlsx", tableFormat("xlsx")],
   ["parquet", tableFormat("parquet")],
-  ["pdf", { endings: ["pdf"], decode: async () => (await import("../pages/pdf.js")).decodePdf }],
-  ["hocr", { endings: ["hocr"], decode: async () => (await import("../pages/hocr.js")).decodeHocr }],
+  ["pdf", { endings: ["pdf"], hasPages: true, decode: async () => (await import("../pages/pdf.js")).decodePdf }],
+  [
+    "picture",
+    {
+      endings: ["jpg", "jpeg", "png", "tif", "tiff", "webp", "gif"],
+      hasPages: true,
+      decode: async () => (await import("../pages/pdf.js")).decodePicture,
+    },
+  ],
+  ["hocr", { endings: ["hocr"], hasPages: true, decode: async () => (await import("../pages/hocr.js")).decodeHocr }],
   ["docx", { endings: ["docx", "docm", "dotx"], decode: async () => (await import("./word.js")).decodeWord }],
   [
     "html",
@@ -63,6 +73,7 @@ export function formatByEnding(path: string): string | undefined {
 /** How each binary format starts. An Office file is a zip, whose parts are named in the clear. */
 const SIGNATURES: readonly (readonly [format: string, start: RegExp])[] = [
   ["pdf", /^%PDF-/],
+  ["picture", PICTURE_START],
   ["parquet", /^PAR1[^\s -\xff]/],
   ["xlsx", /^PK[^\s -\xff].*xl\/work/s],
   ["docx", /^PK[^\s -\xff].*word\/(?:document|_rels)/s],

@@ -8,7 +8,7 @@ import { decodeText, loadEncoding } from "../files/decode.js";
 import { parseAs } from "../files/errors.js";
 import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
 import { endingOf } from "../files/list.js";
-import { type Decoder, type SourceDocument, unreadable } from "./source.js";
+import { type Decoder, type ReadOptions, type SourceDocument, unreadable } from "./source.js";
 import { decodePlainText, notText } from "./text.js";
 
 const HEADERS = ["From", "To", "Cc", "Date", "Subject"];
@@ -32,6 +32,7 @@ export type Identify = (
 
 interface Reading {
   readonly identify: Identify;
+  readonly options: ReadOptions;
   /** How many mails this one lies within. */
   readonly depth: number;
 }
@@ -126,7 +127,10 @@ async function readAttached(
     }
     const isText = type.startsWith("text/") || isUtf8(bytes) || (format !== undefined && format !== "parquet");
     if (!decode && !isText) throw notText(id, "Save it, and convert it to a format that can be read.");
-    const { text, problem } = await ((await decode?.()) ?? decodePlainText)(bytes, id, { encoding });
+    const { text, problem } = await ((await decode?.()) ?? decodePlainText)(bytes, id, {
+      ...reading.options,
+      encoding,
+    });
     return [{ id, text, ...(problem && { problem }) }];
   } catch (error) {
     return [unreadable(id, error)];
@@ -210,5 +214,5 @@ async function readMail(bytes: Uint8Array, id: string, reading: Reading): Promis
 }
 
 export function mailDecoder(identify: Identify): Decoder {
-  return (bytes, id) => readMail(bytes, id, { identify, depth: 0 });
+  return (bytes, id, options) => readMail(bytes, id, { identify, options, depth: 0 });
 }

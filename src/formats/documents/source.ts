@@ -26,8 +26,14 @@ export interface ReadOptions {
   readonly from?: string | undefined;
   /** For text that is not UTF-8, UTF-16 with a byte order mark, or Windows-1252. */
   readonly encoding?: string | undefined;
-  /** Opens locked PDFs. */
+  /** Opens locked PDFs. By default, the variable GLEANERY_PASSWORD. */
   readonly password?: string | undefined;
+  /** The language of scans, as Tesseract's code, or several such as `deu+eng`. By default, English. */
+  readonly ocrLanguage?: string | undefined;
+  /** The number of threads. By default, as many cores as the input is large enough to repay. */
+  readonly jobs?: number | undefined;
+  /** Set by a run for its threads: the number of pages that all of them have in OCR just now. */
+  readonly ocrLoad?: Int32Array | undefined;
   readonly textColumn?: string | undefined;
   readonly idColumn?: string | undefined;
   /** Columns to carry into the output; `["all"]` is every one. */
@@ -72,6 +78,17 @@ export type Cutter = (chunks: AsyncIterable<Buffer>, file: InputFile, options: R
 
 /** Turns the bytes of one document into its text. */
 export type Decoder = (bytes: Uint8Array, id: string, options: ReadOptions) => Promise<SourceDocument> | SourceDocument;
+
+/** The broadcast channel on which any thread tells of each page that is `found` to need OCR, and of each that is `done`. */
+export const OCR_PROGRESS = "gleanery-ocr";
+
+/** How JPEG, PNG, TIFF, GIF and WebP start. Nothing else reaches the picture library, which would also open SVG. */
+export const PICTURE_START =
+  /^(?:\xff\xd8\xff|\x89PNG|II[*+][^\s -\xff]|MM[^\s -\xff][*+]|GIF8[79]a.*[^\s -\xff]|RIFF.{4}WEBP)/s;
+
+export function isPicture(bytes: Uint8Array): boolean {
+  return PICTURE_START.test(String.fromCharCode(...bytes.subarray(0, 16)));
+}
 
 /** What a document weighs in a batch beyond its text, so that empty ones can't pile up without end. */
 export const DOCUMENT_WEIGHT = 16;

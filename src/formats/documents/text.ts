@@ -9,7 +9,7 @@ import { type Cutter, type Decoder, documentsPart, type Part, type ReadOptions }
 import { type Piece, Splitter, separatorOf } from "./split.js";
 
 const FIXES: readonly (readonly [endings: RegExp, fix: string])[] = [
-  [/^(?:png|jpe?g|tiff?|gif|bmp|webp|heic)$/, 'A picture needs OCR first, such as with "tesseract PICTURE NAME".'],
+  [/^(?:bmp|hei[cf]|avif|jp2)$/, "Save it as JPEG or PNG."],
   [/^(?:doc|odt|pages|rtf)$/, 'Save it as .docx, such as with "soffice --headless --convert-to docx FILE".'],
   [/^(?:xls|ods|numbers)$/, 'Save it as .xlsx, such as with "soffice --headless --convert-to xlsx FILE".'],
   [/^(?:pptx?|odp)$/, 'Save it as PDF, such as with "soffice --headless --convert-to pdf FILE".'],

@@ -1,7 +1,7 @@
 // Finds the documents that a spreadsheet's rows name.
 
 import { dirname, isAbsolute, posix } from "node:path";
-import { openBatch, readBatches } from "../documents/batches.js";
+import { openFiles } from "../documents/batches.js";
 import { listInputs } from "../documents/inputs.js";
 import type { SourceDocument } from "../documents/source.js";
 import { type InputFile, keepStandardInput, STANDARD_INPUT } from "../files/bytes.js";
@@ -43,8 +43,8 @@ export async function findNamedDocuments(
 
   async function search(files: readonly InputFile[]): Promise<void> {
     if (files.some(({ path }) => path === STANDARD_INPUT)) await keepStandardInput();
-    for await (const batch of readBatches(files, options)) {
-      for (const document of await openBatch(batch, options)) {
+    for await (const documents of openFiles(files, options)) {
+      for (const document of documents) {
         exact.get(document.id)?.push(document);
         for (const list of looseMatches(document.id)) list.push(document);
       }

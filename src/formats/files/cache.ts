@@ -41,6 +41,7 @@ export class ResultCache<T> {
   }
 
   get(key: string): T | undefined {
+    if (this.#limit === 0) return undefined;
     try {
       const path = this.#pathOf(key);
       const result = JSON.parse(gunzipSync(readFileSync(path)).toString());

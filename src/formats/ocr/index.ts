@@ -68,7 +68,13 @@ async function inThread(job: OcrJob): Promise<OcrPage> {
   const library: typeof import("piscina") = createRequire(import.meta.url)("piscina");
   const filename = packageFile("dist/ocr-thread.js");
   // `onFreeCore` bounds the threads.
-  pool ??= new library.Piscina({ filename, minThreads: 0, maxThreads: 1024, idleTimeout: IDLE_MS, recordTiming: false });
+  pool ??= new library.Piscina({
+    filename,
+    minThreads: 0,
+    maxThreads: 1024,
+    idleTimeout: IDLE_MS,
+    recordTiming: false,
+  });
   const signal = AbortSignal.timeout(1000 * FILE_LIMITS.ocrSeconds);
   const reply = await pool.run(job, { signal }).catch((error: unknown) => {
     if (!signal.aborted) throw error;

@@ -82,8 +82,16 @@ function darkened(pixels: Uint8Array): Uint8Array {
   return pixels;
 }
 
+/** The share of an evenly lit picture that is ink. */
+export function inkShare({ pixels }: Grey): number {
+  let count = 0;
+  for (let at = 0; at < pixels.length; at++) if (pixels[at]! < INK) count++;
+  return count / pixels.length;
+}
+
 function marksOf({ pixels, width, height }: Grey): Mark[] {
-  const isInk = pixels.map((shade) => (shade < INK ? 1 : 0));
+  const isInk = new Uint8Array(pixels.length);
+  for (let at = 0; at < pixels.length; at++) if (pixels[at]! < INK) isInk[at] = 1;
   const marks: Mark[] = [];
   const waiting = new Int32Array(pixels.length);
   for (let seed = isInk.indexOf(1); seed >= 0; seed = isInk.indexOf(1, seed)) {
@@ -144,7 +152,8 @@ function runsDownwards(marks: readonly Mark[]): boolean {
     let [least, isBelow] = [Number.POSITIVE_INFINITY, false];
     for (const other of marks) {
       const distance = (other.x - x) ** 2 + (other.y - y) ** 2;
-      if (distance > 0 && distance < least) [least, isBelow] = [distance, Math.abs(other.y - y) > Math.abs(other.x - x)];
+      if (distance > 0 && distance < least)
+        [least, isBelow] = [distance, Math.abs(other.y - y) > Math.abs(other.x - x)];
     }
     votes += isBelow ? 1 : -1;
   }
@@ -157,7 +166,9 @@ function fullestPatches(marks: readonly Mark[], width: number, height: number): 
     const cell = `${Math.floor(x / width)} ${Math.floor(y / height)}`;
     counts.set(cell, (counts.get(cell) ?? 0) + 1);
   }
-  const fullest = [...counts].sort((a, b) => b[1] - a[1]).map(([cell]) => cell.split(" ").map(Number) as [number, number]);
+  const fullest = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map(([cell]) => cell.split(" ").map(Number) as [number, number]);
   // The very fullest may be a picture or a bar code, so the others are taken from further down.
   return [...new Set([0, 0.15, 0.35].map((share) => Math.floor(share * fullest.length)))]
     .flatMap((rank) => fullest.slice(rank, rank + 1))
@@ -173,7 +184,12 @@ export function writingOf(picture: Grey): Writing {
   const letterHeight = typical(marks.map(({ width, height }) => (quarter ? width : height)));
   let best = { turn: quarter, score: 0 };
   // A few letters line up at some angle by chance.
-  for (const [reach, step] of marks.length < 12 ? [] : ([[STEEPEST_DEGREES, 0.5], [0.5, 0.1]] as const)) {
+  for (const [reach, step] of marks.length < 12
+    ? []
+    : ([
+        [STEEPEST_DEGREES, 0.5],
+        [0.5, 0.1],
+      ] as const)) {
     const around = best.turn;
     for (let steps = 0; steps <= (2 * reach) / step; steps++) {
       // From the middle outwards, so that a tie turns the page least.

@@ -2,12 +2,12 @@
 
 import sharp, { type Sharp } from "sharp";
 import { enclosing } from "../../text/boxes.js";
-import type { Box } from "../../text/document.js";
+import type { Box, PageSize } from "../../text/document.js";
 import { type Fault, InputError } from "../../text/input-error.js";
 import type { Page } from "../pages/paged-text.js";
 import { type PageSource, pictureOf, turnedSize } from "../pages/picture.js";
 import type { PlacedWord } from "../pages/rows.js";
-import { evenlyLit, type Grey, type Writing, writingOf } from "./ink.js";
+import { evenlyLit, type Grey, inkShare, type Writing, writingOf } from "./ink.js";
 import { type LineReader, startTesseract } from "./tesseract.js";
 import { legibilityOf, voted } from "./vote.js";
 
@@ -21,6 +21,8 @@ export interface OcrPage extends Page {
   /** There is ink on it, and none could be read. */
   readonly isIllegible: boolean;
 }
+
+export type OcrReply = OcrPage | { readonly code: string; readonly fault: Fault };
 
 const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 // Tuned on 20 scanned till receipts, by the share of their known values that could be found in the text.
@@ -36,10 +38,12 @@ const PIXELS_PER_POINT = 300 / 72;
 const MOST_PIXELS = 12_000_000;
 /** A word at least this sure was really read. */
 const SURE = 0.7;
-/** A page with fewer marks than this is blank, but for dust. */
-const LEAST_MARKS = 12;
+/** A page with less ink than this is blank, but for dust. */
+const LEAST_INK = 0.002;
+/** Print never covers more of the paper than this. */
+const MOST_INK = 0.45;
 /** With more marks than this, and no sample of them legible, a page is a photograph or noise, and would take minutes. */
-const MANY_MARKS = 1500;
+const MANY_MARKS = 400;
 
 function imageOf({ pixels, width, height }: Grey): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } });
@@ -79,6 +83,7 @@ async function uprightTurn(picture: Grey, writing: Writing, read: LineReader): P
   for (const patch of writing.patches) {
     const { image, width, height } = part(picture, patch);
     const sample = await greyOf(resized(image, width * scale, height * scale).blur(BLUR));
+    if (inkShare(sample) > MOST_INK) continue;
     for (const [turn, before] of letters) {
       const words = read(await turned(sample, turn), "block").flat();
       letters.set(turn, before + sureLetters(words));
@@ -95,9 +100,16 @@ async function reread(line: PlacedWord[], picture: Grey, read: LineReader): Prom
   const margin = LETTER_HEIGHT / 5;
   for (const stretch of STRETCHES) {
     if (readings.at(-1)!.every(({ text, legibility = 0 }) => legibility >= DOUBTFUL || text.length < 2)) break;
-    const around = { left: box.left - margin, top: box.top - margin, right: box.right + margin, bottom: box.bottom + margin };
+    const around = {
+      left: box.left - margin,
+      top: box.top - margin,
+      right: box.right + margin,
+      bottom: box.bottom + margin,
+    };
     const { image, left, top, width, height } = part(picture, around);
-    const strip = await greyOf(resized(image, width * stretch, height).extend({ top: 8, bottom: 8, left: 8, right: 8, background: "white" }));
+    const strip = await greyOf(
+      resized(image, width * stretch, height).extend({ top: 8, bottom: 8, left: 8, right: 8, background: "white" }),
+    );
     readings.push(
       read(strip, "line")
         .flat()
@@ -128,20 +140,22 @@ function isNoise({ text, legibility = 0 }: PlacedWord): boolean {
   return /^[|¦_~—]+$/.test(text) || (legibility < 0.4 && !/[\p{L}\p{N}]/u.test(text));
 }
 
-async function recognise(job: OcrJob, read: LineReader): Promise<OcrPage> {
-  const { image, count, ...size } = await pictureOf(job, ({ width, height }, isPdf) =>
-    Math.min(isPdf ? PIXELS_PER_POINT : 1, Math.sqrt(MOST_PIXELS / (width * height))),
-  );
-  const lit = evenlyLit(await greyOf(image));
+/** The words of a page of the given size, if any can be read. `lit` is its picture, evenly lit. */
+async function pageOf(lit: Grey, size: PageSize, read: LineReader): Promise<Page | undefined> {
   const writing = writingOf(lit);
-  const nothing = { ...size, count, words: [], isIllegible: writing.marks >= LEAST_MARKS };
-  if (writing.marks === 0) return nothing;
+  if (writing.marks === 0) return undefined;
   const found = await uprightTurn(lit, writing, read);
-  if (found === undefined && writing.marks > MANY_MARKS) return nothing;
+  if (found === undefined && (writing.marks > MANY_MARKS || inkShare(lit) > MOST_INK)) return undefined;
   const turn = found ?? writing.turn;
   const level = await turned(lit, turn);
-  const scale = Math.min(LETTER_HEIGHT / writing.letterHeight, Math.sqrt(MOST_PIXELS / (level.width * level.height)), 16_000 / Math.max(level.width, level.height));
-  const picture = await greyOf(resized(imageOf(level), level.width * scale, level.height * scale).blur({ sigma: BLUR, minAmplitude: 0.05 }));
+  const scale = Math.min(
+    LETTER_HEIGHT / writing.letterHeight,
+    Math.sqrt(MOST_PIXELS / (level.width * level.height)),
+    16_000 / Math.max(level.width, level.height),
+  );
+  const picture = await greyOf(
+    resized(imageOf(level), level.width * scale, level.height * scale).blur({ sigma: BLUR, minAmplitude: 0.05 }),
+  );
   const { width, height } = turnedSize(size, turn);
   const units = (pixels: number): number => Math.round((10 * pixels * width) / picture.width) / 10;
   const words: PlacedWord[] = [];
@@ -153,13 +167,25 @@ async function recognise(job: OcrJob, read: LineReader): Promise<OcrPage> {
       words.push({ text, ...box, legibility: Math.round(100 * legibility) / 100 });
     }
   }
-  return sureLetters(words) === 0 ? nothing : { width, height, turn, count, words, isIllegible: false };
+  return sureLetters(words) > 0 ? { width, height, turn, words } : undefined;
+}
+
+async function recognise(job: OcrJob, read: LineReader): Promise<OcrPage> {
+  const { image, count, ...size } = await pictureOf(job, ({ width, height }, isPdf) =>
+    Math.min(isPdf ? PIXELS_PER_POINT : 1, Math.sqrt(MOST_PIXELS / (width * height))),
+  );
+  const grey = await greyOf(image);
+  const lit = evenlyLit(grey);
+  let page = await pageOf(lit, size, read);
+  // A screen's dark mode has light letters on a dark ground.
+  if (!page && inkShare(grey) > 0.8) page = await pageOf(evenlyLit(await greyOf(imageOf(grey).negate())), size, read);
+  return { ...(page ?? { ...size, words: [] }), count, isIllegible: !page && inkShare(lit) > LEAST_INK };
 }
 
 let started: { readonly languages: string; readonly reader: Promise<LineReader> } | undefined;
 
 /** A thread's work. Bad input goes back as data, since an error would lose its class on the way. */
-export default async function work(job: OcrJob): Promise<OcrPage | { readonly code: string; readonly fault: Fault }> {
+export default async function work(job: OcrJob): Promise<OcrReply> {
   const { languages } = job;
   if (started?.languages !== languages) started = { languages, reader: startTesseract(languages) };
   try {

@@ -32,9 +32,14 @@ const require = createRequire(import.meta.url);
 export function languageFiles(languages: string): Map<string, string> {
   const fileOf = (code: string): string => {
     const name = `@tesseract.js-data/${code}`;
-    const folders = [...(require.resolve.paths(name) ?? []), ...(createRequire(join(process.cwd(), "x")).resolve.paths(name) ?? [])];
+    const folders = [
+      ...(require.resolve.paths(name) ?? []),
+      ...(createRequire(join(process.cwd(), "x")).resolve.paths(name) ?? []),
+    ];
     const isCode = /^[a-z]{3}(?:_[a-z]+){0,2}$/.test(code);
-    const file = folders.map((folder) => join(folder, name, "4.0.0_best_int", `${code}.traineddata.gz`)).find(existsSync);
+    const file = folders
+      .map((folder) => join(folder, name, "4.0.0_best_int", `${code}.traineddata.gz`))
+      .find(existsSync);
     if (isCode && file) return file;
     throw new InputError("unknown-language", {
       problem: isCode ? `OCR's data for the language "${code}" is not installed.` : `OCR knows no language "${code}".`,

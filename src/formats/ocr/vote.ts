@@ -21,7 +21,8 @@ function placesOf(readings: readonly (readonly PlacedWord[])[]): PlacedWord[][][
   let end = Number.NEGATIVE_INFINITY;
   for (const { word, reading } of all.sort((a, b) => a.word.left - b.word.left)) {
     // Boxes are loose, so a word may reach a little into its neighbour.
-    if (end - word.left < 0.3 * Math.min(word.right - word.left, word.bottom - word.top)) places.push(readings.map(() => []));
+    if (end - word.left < 0.3 * Math.min(word.right - word.left, word.bottom - word.top))
+      places.push(readings.map(() => []));
     places.at(-1)![reading]!.push(word);
     end = Math.max(end, word.right);
   }
@@ -33,7 +34,9 @@ export function voted(readings: readonly (readonly PlacedWord[])[]): PlacedWord[
   return placesOf(readings).flatMap((versions) => {
     const spellings = versions.map((words) => words.map(({ text }) => text).join(""));
     const weights = versions.map((words) => (words.length > 0 ? legibilityOf(words) : SILENCE));
-    const votes = spellings.map((own) => weights.reduce((sum, weight, at) => sum + (spellings[at] === own ? weight : 0), 0));
+    const votes = spellings.map((own) =>
+      weights.reduce((sum, weight, at) => sum + (spellings[at] === own ? weight : 0), 0),
+    );
     const [best] = [...versions.keys()].sort((a, b) => votes[b]! - votes[a]! || weights[b]! - weights[a]!);
     // Where the readings differ, the winner is less sure than it says.
     const agreement = votes[best!]! / (weights.reduce((sum, weight) => sum + weight) || 1);

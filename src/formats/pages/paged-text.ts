@@ -95,7 +95,10 @@ export class PagedText {
   document(): Document {
     const pages = [0];
     for (const { text } of this.#pages.slice(0, -1)) pages.push(pages.at(-1)! + text.length + PAGE_GAP.length);
-    const boxes = joinBoxes(this.#pages.map((page) => page.boxes), pages);
+    const boxes = joinBoxes(
+      this.#pages.map((page) => page.boxes),
+      pages,
+    );
     return { id: this.#id, text: `${this.#pages.map(({ text }) => text).join(PAGE_GAP)}\n`, pages, boxes };
   }
 }

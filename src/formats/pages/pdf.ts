@@ -2,9 +2,9 @@
 
 import type { Box, PageSize } from "../../text/document.js";
 import { InputError, option } from "../../text/input-error.js";
-import type { Decoder, SourceDocument } from "../documents/source.js";
+import { type Decoder, isPicture, type SourceDocument } from "../documents/source.js";
 import type { OcrPage } from "../ocr/recognise.js";
-import { isPicture, type Page, PagedText } from "./paged-text.js";
+import { type Page, PagedText } from "./paged-text.js";
 import { type ReadPage, readPage } from "./pdf-page.js";
 import { CONVERT_FIX, type Pdf, withPage, withPdf } from "./pdfium.js";
 
@@ -21,11 +21,18 @@ function pageList(numbers: readonly number[]): string {
 }
 
 /** The document, with what could not be read of it. Pages are counted from 1. */
-function finished(text: PagedText, id: string, illegible: readonly number[], damaged: readonly number[]): SourceDocument {
+function finished(
+  text: PagedText,
+  id: string,
+  illegible: readonly number[],
+  damaged: readonly number[],
+): SourceDocument {
   const damage = `The file is damaged at ${pageList(damaged)}.`;
   const damageFix = "Open it, and save it again.";
-  if (!text.hasWords && damaged.length > 0) throw new InputError("damaged-file", { file: id, problem: damage, fix: damageFix });
-  if (!text.hasWords) throw new InputError("no-text", { file: id, problem: "OCR found no legible text.", fix: RESCAN_FIX });
+  if (!text.hasWords && damaged.length > 0)
+    throw new InputError("damaged-file", { file: id, problem: damage, fix: damageFix });
+  if (!text.hasWords)
+    throw new InputError("no-text", { file: id, problem: "OCR found no legible text.", fix: RESCAN_FIX });
   const problems = [
     ...(damaged.length > 0 ? [damage, damageFix] : []),
     ...(illegible.length > 0 ? [`OCR found no legible text on ${pageList(illegible)}.`, RESCAN_FIX] : []),
@@ -70,7 +77,11 @@ function checkIsNotXfa(pdf: Pdf): void {
     api.FPDF_GetPageCount(pdf.document) === 1 && withPage(pdf, 0, ({ page }) => api.FPDFPage_GetAnnotCount(page)) === 0;
   if (type !== XFA_ONLY && !(type === XFA_TOO && isOnlyNote())) return;
   const problem = "This is an XFA form, whose content only Adobe's programs can show.";
-  throw new InputError("xfa-form", { file: pdf.id, problem, fix: "Open it in Adobe Reader, and print it to a new PDF." });
+  throw new InputError("xfa-form", {
+    file: pdf.id,
+    problem,
+    fix: "Open it in Adobe Reader, and print it to a new PDF.",
+  });
 }
 
 export const decodePdf: Decoder = async (bytes, id, options) => {
@@ -88,7 +99,11 @@ export const decodePdf: Decoder = async (bytes, id, options) => {
     return pdf.password;
   });
   if (scans.size === 0 && damaged.length === 0 && !text.hasWords)
-    throw new InputError("no-text", { file: id, problem: "The PDF is blank.", fix: `If it shows any text: ${CONVERT_FIX}` });
+    throw new InputError("no-text", {
+      file: id,
+      problem: "The PDF is blank.",
+      fix: `If it shows any text: ${CONVERT_FIX}`,
+    });
   const illegible: number[] = [];
   if (scans.size > 0) {
     const read = (await import("../ocr/index.js")).ocrReader(bytes, id, options, password);
@@ -100,7 +115,12 @@ export const decodePdf: Decoder = async (bytes, id, options) => {
       }),
     );
   }
-  return finished(text, id, illegible.sort((a, b) => a - b), damaged);
+  return finished(
+    text,
+    id,
+    illegible.sort((a, b) => a - b),
+    damaged,
+  );
 };
 
 export const decodePicture: Decoder = async (bytes, id, options) => {

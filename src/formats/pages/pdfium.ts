@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { FILE_LIMITS, tooLarge } from "../files/limits.js";
 
 export const CONVERT_FIX = "Print it to a new PDF, or cut it into parts.";
@@ -96,6 +96,8 @@ export interface Pdf {
   readonly engine: Engine;
   readonly document: number;
   readonly form: number;
+  /** If it needed one. */
+  readonly password: string | undefined;
 }
 
 export interface PdfPage extends Pdf {
@@ -107,7 +109,7 @@ function refusal({ api }: Engine, file: string, password: string | undefined): I
   return new InputError("locked-file", {
     file,
     problem: password ? "The password does not open this PDF." : "This PDF is locked with a password.",
-    fix: "Give its password with --password, or in the variable GLEANERY_PASSWORD.",
+    fix: `Give its password with ${option("password")}, or in the variable GLEANERY_PASSWORD.`,
   });
 }
 
@@ -116,37 +118,47 @@ function damaged(file: string): InputError {
   return new InputError("damaged-file", { file, problem: "This can't be read as a PDF.", fix });
 }
 
-/** An engine that no file is using. */
-let idle: Engine | undefined;
+let running: Engine | undefined;
+let starting: Promise<void> | undefined;
 
-/** Opens a PDF for `read`. Files that are open at once have an engine each, and so each its own limit. */
+/** Opens a PDF for `read`, which must not wait for anything: so the engine, and its limit, serve one file at a time. */
 export async function withPdf<T>(
   bytes: Uint8Array,
   id: string,
-  password: string | undefined,
-  read: (pdf: Pdf) => Promise<T> | T,
+  given: string | undefined,
+  read: (pdf: Pdf) => T,
 ): Promise<T> {
-  const kept = idle;
-  idle = undefined;
-  const engine = kept ?? (await start());
+  while (!running) {
+    starting ??= start().then((started) => {
+      [running, starting] = [started, undefined];
+    });
+    await starting;
+  }
+  const engine = running;
   const { api } = engine;
   const { malloc, free } = api.pdfium.wasmExports;
+  const key = given ?? process.env.GLEANERY_PASSWORD;
+  // After an error in mid-file nothing is closed: the whole engine is dropped.
+  running = undefined;
   try {
     const address = malloc(bytes.length + 1);
     engine.bytes(address, bytes.length).set(bytes);
-    const open = (key: string): number => api.FPDF_LoadMemDocument(address, bytes.length, key);
     // A pile may mix locked files with ones that only forbid changes, and open with no password.
-    const document = open("") || (password ? open(password) : 0);
-    if (!document) throw refusal(engine, id, password);
+    const unlocked = api.FPDF_LoadMemDocument(address, bytes.length, "");
+    const document = unlocked || (key ? api.FPDF_LoadMemDocument(address, bytes.length, key) : 0);
+    if (!document) {
+      free(address);
+      running = engine;
+      throw refusal(engine, id, key);
+    }
     const formInfo = api.PDFiumExt_OpenFormFillInfo();
     const form = api.PDFiumExt_InitFormFillEnvironment(document, formInfo);
-    const result = await read({ id, engine, document, form });
+    const result = read({ id, engine, document, form, password: unlocked ? undefined : key });
     api.PDFiumExt_ExitFormFillEnvironment(form);
     api.PDFiumExt_CloseFormFillInfo(formInfo);
     api.FPDF_CloseDocument(document);
     free(address);
-    // After an error nothing is closed: the whole engine is dropped.
-    if (engine.size <= KEPT_BYTES) idle = engine;
+    if (engine.size <= KEPT_BYTES) running = engine;
     return result;
   } catch (error) {
     if (error instanceof OutOfMemory)

@@ -3,6 +3,7 @@
 import sharp, { type Sharp } from "sharp";
 import type { PageSize } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { isPicture } from "../documents/source.js";
 import { parseAs } from "../files/errors.js";
 import { FILE_LIMITS, tooMany } from "../files/limits.js";
 import { type PdfPage, withPage, withPdf } from "./pdfium.js";
@@ -49,13 +50,12 @@ function drawn({ engine, page, document, form }: PdfPage, scale: Scale): Picture
 
 /** Whole pixels, and never so many that a page of an odd shape fills the memory. */
 function scaled({ width, height }: PageSize, wanted: number): PageSize {
-  const scale = Math.min(wanted, Math.sqrt(FILE_LIMITS.drawnPixels / (width * height)), 16_000 / Math.max(width, height));
+  const scale = Math.min(
+    wanted,
+    Math.sqrt(FILE_LIMITS.drawnPixels / (width * height)),
+    16_000 / Math.max(width, height),
+  );
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
-}
-
-/** Told by the first bytes, since the library would also open formats, such as SVG, that can name other files. */
-function isPicture(bytes: Uint8Array): boolean {
-  return /^(?:\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|GIF8|RIFF.{4}WEBP)/s.test(String.fromCharCode(...bytes.subarray(0, 12)));
 }
 
 async function decoded({ id, bytes, index }: PageSource, scale: Scale): Promise<Picture> {
@@ -101,6 +101,9 @@ export interface RenderOptions {
 /** A page of a PDF or a picture as a JPEG, turned and straightened so that the document's boxes lie on its words. */
 export async function renderPage(bytes: Uint8Array, id: string, options: RenderOptions): Promise<Uint8Array> {
   const { page, width, turn = 0, password } = options;
-  const { image } = await pictureOf({ id, bytes, index: page - 1, password }, (size) => width / turnedSize(size, turn).width);
+  const { image } = await pictureOf(
+    { id, bytes, index: page - 1, password },
+    (size) => width / turnedSize(size, turn).width,
+  );
   return image.rotate(turn, { background: "white" }).jpeg({ quality: 85, optimiseCoding: false }).toBuffer();
 }

@@ -3,7 +3,7 @@ import { checkFields } from "../../fields/model.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
-import { formatByEnding } from "../documents/formats.js";
+import { DOCUMENT_FORMATS, formatByEnding } from "../documents/formats.js";
 import { ALL_COLUMNS } from "../documents/records.js";
 import type { ReadOptions } from "../documents/source.js";
 import { type InputFile, keepStandardInput, STANDARD_INPUT } from "../files/bytes.js";
@@ -54,7 +54,10 @@ async function keptColumns(files: readonly InputFile[], options: ReadOptions): P
   const all = { ...options, keepColumns: [ALL_COLUMNS] };
   for (const file of files) {
     if (file.path === STANDARD_INPUT) await keepStandardInput();
-    else if (["text", "pdf", "docx", "html"].includes(options.from ?? formatByEnding(file.path) ?? "text")) continue;
+    else if (
+      ["text", "pdf", "picture", "hocr", "docx", "html"].includes(options.from ?? formatByEnding(file.path) ?? "text")
+    )
+      continue;
     for await (const batch of readBatches([file], all)) {
       for (const { columns = [] } of await openBatch(batch, all)) for (const [name] of columns) found.add(name);
       break;
@@ -93,7 +96,7 @@ export async function resultLayout(
     types,
     locale,
     kept: await keptColumns(files, options),
-    hasPages: files.some(({ path }) => (options.from ?? formatByEnding(path)) === "pdf"),
+    hasPages: files.some(({ path }) => DOCUMENT_FORMATS.get(options.from ?? formatByEnding(path) ?? "")?.hasPages),
     repeated: repeatedFields(examples),
   };
 }

@@ -2,10 +2,10 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream, statSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { OnProgress } from "../../encoder/encoder.js";
+import { cacheFolder } from "../../formats/files/cache.js";
 import { explainSystemError, onFile } from "../../formats/files/errors.js";
 import { sum } from "../../numeric/arrays.js";
 import { InputError, option } from "../../text/input-error.js";
@@ -15,12 +15,6 @@ export interface Pinned {
   readonly repository: string;
   readonly revision: string;
   readonly files: Readonly<Record<string, readonly [bytes: number, sha256: string]>>;
-}
-
-/** Where models and vectors are kept from one run to the next. */
-export function cacheFolder(): string {
-  const { GLEANERY_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  return GLEANERY_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "gleanery");
 }
 
 function notFetched(address: string, reason: string): InputError {

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { VectorCache } from "../../encoder/encoder.js";
-import { cacheFolder } from "./hub.js";
+import { cacheFolder } from "../../formats/files/cache.js";
 
 const MEGABYTE = 1024 * 1024;
 const USUAL_MEGABYTES = 1000;

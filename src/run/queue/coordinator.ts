@@ -51,7 +51,9 @@ export class Coordinator implements Executor {
   static async open(address: string, plan: Plan, options: QueueOptions): Promise<Coordinator> {
     const redis = await connect(address);
     try {
-      return new Coordinator(address, plan, options, redis, await connect(address));
+      // A password stays off the server: each worker takes its own from the variable.
+      const shared = { ...plan, reading: { ...plan.reading, password: undefined } };
+      return new Coordinator(address, shared, options, redis, await connect(address));
     } catch (error) {
       redis.disconnect();
       throw error;
