@@ -340,7 +340,7 @@ describe("inputs", () => {
       "日本",
     );
     await expect(documentsOf({ a: "" }, { encoding: "latin99" })).rejects.toThrow(/no encoding called "latin99"/);
-    expect((await documentsOf({ "a.png": Buffer.alloc(20) }))[0].problem).toMatch(/not plain text.*tesseract/);
+    expect((await documentsOf({ "a.bmp": Buffer.alloc(20) }))[0].problem).toMatch(/not plain text.*as JPEG/);
   });
 
   test("CoNLL-U documents come with their parses, and a fault in one names its line", async () => {
