@@ -1,12 +1,15 @@
 // Times the built package, and prints Markdown.
+
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
+import { append } from "./suites/append.js";
 import { fields } from "./suites/fields.js";
 import { formats } from "./suites/formats.js";
 import { library } from "./suites/library.js";
 import { page } from "./suites/page.js";
 import { queue } from "./suites/queue.js";
 import { scaling } from "./suites/scaling.js";
+import { service } from "./suites/service.js";
 import { start } from "./suites/start.js";
 import { topics } from "./suites/topics.js";
 import { type Settings, type Suite, Workbench } from "./workbench.js";
@@ -19,6 +22,8 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
   ["library", ["Through the library", library]],
   ["formats", ["Reading and writing", formats]],
   ["scaling", ["Scaling", scaling]],
+  ["service", ["The service", service]],
+  ["append", ["A growing folder", append]],
   ["queue", ["The queue", queue]],
 ]);
 
@@ -28,6 +33,8 @@ const command = new Command("npm run bench --")
   .option("--long <name>", "a corpus of spans with long documents", "seminars")
   .option("--short <name>", "a corpus of spans with short documents", "usaddress")
   .option("--news <name>", "a corpus of topics", "agnews")
+  .option("--requests <number>", "how many documents the service is sent, each time", "100000")
+  .option("--files <number>", "how many files the folder holds before it grows", "10000")
   .option("--fields-peer <command>", "a program with our `learn` and `extract`, by its full path")
   .option("--topics-peer <command>", "likewise for `topics learn` and `topics label`")
   .option("--parse-peer <command>", "likewise for `parse`")

@@ -13,6 +13,8 @@ export interface Settings {
   readonly long: string;
   readonly short: string;
   readonly news: string;
+  readonly requests: string;
+  readonly files: string;
   readonly fieldsPeer?: string;
   readonly topicsPeer?: string;
   readonly parsePeer?: string;

@@ -35,6 +35,7 @@ const { metafile } = await build({
     node: "src/node.ts",
     thread: "src/run/thread.ts",
     "ocr-thread": "src/formats/ocr/recognise.ts",
+    "service-thread": "src/server/service/thread.ts",
     "page-worker": "src/server/worker/thread.ts",
   },
   splitting: true,

@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { addDemoCommand, addExtractCommand, addLearnCommand } from "./commands/extract.js";
 import { addEvaluateCommand, addExplainCommand, addRulesCommand } from "./commands/inspect.js";
 import { addParseCommand } from "./commands/parse.js";
-import { addCacheCommand, addWorkerCommand } from "./commands/servers.js";
+import { addCacheCommand, addServeCommand, addWorkerCommand } from "./commands/servers.js";
 import { addConvertCommand, addSuggestCommand, addTagCommand } from "./commands/tagging.js";
 import { addTopicsCommand } from "./commands/topics.js";
 import { forTerminal } from "./exit.js";
@@ -21,6 +21,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addConvertCommand,
   addParseCommand,
   addTopicsCommand,
+  addServeCommand,
   addWorkerCommand,
   addCacheCommand,
   addDemoCommand,

@@ -29,6 +29,17 @@ export function warn(message: string): void {
   note(`warning: ${message}`);
 }
 
+/** For a command that runs until it is stopped. The first signal lets it finish; a second finds no listener, and ends it. */
+export function stopOnSignal(message: string, finish: () => Promise<void>): void {
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.removeAllListeners(signal).once(signal, async () => {
+      note(message);
+      await finish();
+      process.exit(0);
+    });
+  }
+}
+
 /** Reports a document that could not be read. The run goes on, and its exit code says so. */
 export function reportUnread(message: string): void {
   note(`not read: ${message}`);

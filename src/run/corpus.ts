@@ -18,7 +18,7 @@ export interface Corpus {
 export type Inputs = readonly string[] | Corpus;
 
 /** Callers pass all their options in one object. Only these go on to threads and workers. */
-function readingPart(options: ReadOptions): ReadOptions {
+export function readingPart(options: ReadOptions): ReadOptions {
   const { from, encoding, textColumn, idColumn, keepColumns, sheet, lines, split, removeTags, namesFlags } = options;
   const { password, ocrLanguage } = options;
   return {

@@ -1,10 +1,17 @@
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
-import { checkOutput, openResults, type ResultCheckpoint, resultLayout, type WriteOptions } from "../formats/index.js";
+import {
+  checkOutput,
+  type InputFile,
+  openResults,
+  type ResultCheckpoint,
+  resultLayout,
+  type WriteOptions,
+} from "../formats/index.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import { shippedKnowledge } from "./model-files.js";
-import { COUNTS } from "./tasks/extract.js";
+import { COUNTS, type ExtractSetup } from "./tasks/extract.js";
 import type { Summary } from "./write-task.js";
 import { type WriteTaskOptions, writeTask } from "./write-task.js";
 
@@ -20,6 +27,24 @@ export interface ExtractSummary extends Pick<Summary, "documents" | "unreadable"
   readonly withNothing: number;
 }
 
+/** Checks the options against the model, and gives all that a thread needs to apply it. */
+export async function extractSetup(
+  model: FieldModel | undefined,
+  files: readonly InputFile[],
+  options: ExtractFilesOptions,
+): Promise<ExtractSetup> {
+  const { rules, minConfidence, onWarning } = options;
+  // Without rules there is nothing to check, and no need to compile the model here as well as in the task.
+  const known =
+    model && !rules ? { ...model, warnings: [] } : new Extractor(model, { rules, knowledge: shippedKnowledge });
+  for (const warning of known.warnings) onWarning?.(warning);
+  const fields = [...new Set(options.fields ?? known.fields)];
+  checkFields(fields, known.fields);
+
+  const layout = await resultLayout(fields, options, { files, examples: model?.examples });
+  return { model, rules, minConfidence, layout };
+}
+
 /**
  * Streams files through a model, the user's rules or both, into `options.output` or else standard output.
  *
@@ -31,18 +56,11 @@ export async function extractFiles(
   model: FieldModel | undefined,
   options: ExtractFilesOptions = {},
 ): Promise<ExtractSummary> {
-  const { rules, minConfidence, onWarning } = options;
+  const { onWarning } = options;
   if (!("batches" in inputs)) await checkOutput(options.output, inputs);
-  // Without rules there is nothing to check, and no need to compile the model here as well as in the task.
-  const known =
-    model && !rules ? { ...model, warnings: [] } : new Extractor(model, { rules, knowledge: shippedKnowledge });
-  for (const warning of known.warnings) onWarning?.(warning);
-  const fields = [...new Set(options.fields ?? known.fields)];
-  checkFields(fields, known.fields);
-
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
-  const layout = await resultLayout(fields, options, { files: corpus.files, examples: model?.examples });
-  const setup = { model, rules, minConfidence, layout };
+  const setup = await extractSetup(model, corpus.files, options);
+  const { layout } = setup;
   const { hasPages, kept, ...chosen } = layout;
   const { documents, unreadable, incomplete, counts } = await writeTask(
     "extract",
@@ -55,6 +73,6 @@ export async function extractFiles(
   const tally = { words: count(COUNTS.words), usual: count(COUNTS.usualWords) };
   const unfamiliar = model?.usualWords && unfamiliarity(model.usualWords, tally);
   if (unfamiliar) onWarning?.(unfamiliar);
-  const withField = new Map(fields.map((field) => [field, count(COUNTS.withField(field))]));
+  const withField = new Map(layout.fields.map((field) => [field, count(COUNTS.withField(field))]));
   return { documents, unreadable, incomplete, withField, withNothing: count(COUNTS.withNothing) };
 }

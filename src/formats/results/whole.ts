@@ -7,7 +7,7 @@ import { countLineEnds } from "../files/decode.js";
 import { fillOutput, openOutput, openSpool, saveFile } from "../files/output.js";
 import type { Row } from "../tables/cell.js";
 import { checkWorkbookSize, openTable, tableBytes } from "../tables/write.js";
-import { isSpanLines, type Result, type Results } from "./format.js";
+import { isSpanLines, type Result, type ResultChunk, type Results, streamingFormat } from "./format.js";
 import { jsonLinesFormatter } from "./json-lines.js";
 import type { ResultLayout } from "./layout.js";
 import type { ChunkWriter } from "./open.js";
@@ -116,4 +116,19 @@ export async function resultBytes(
   const columns = resultColumns(layout, hasProblems);
   const rows = results.flatMap((result) => fullRows(result, layout, columns.length, normalise));
   return tableBytes(columns, rows, layout.format === "table" ? "csv" : layout.format);
+}
+
+/** All the results, if they are in one chunk, as JSON Lines. */
+export function chunkBytes({ bytes }: ResultChunk, layout: ResultLayout): Uint8Array | Promise<Uint8Array> {
+  if (streamingFormat(layout)) return bytes;
+  const results = new TextDecoder()
+    .decode(bytes)
+    .split("\n")
+    .slice(0, -1)
+    .map((line): Result => JSON.parse(line));
+  return resultBytes(
+    results.map(([document]) => document),
+    results.map(([, values]) => values),
+    layout,
+  );
 }
