@@ -6,6 +6,7 @@ export async function buildPage() {
   const { metafile } = await build({
     entryPoints: {
       index: "src/web/index.html",
+      locked: "src/web/locked.html",
       icon: "src/web/icon.svg",
       main: "src/web/main.tsx",
       style: "src/web/styles/index.css",

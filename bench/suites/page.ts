@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright-core";
+import type { DocumentView } from "../../src/server/protocol.js";
 import type { Span, TaggedDocument } from "../../src/text/document.js";
 import { Offsets } from "../../src/text/offsets.js";
 import { launchBrowser } from "../../test/support/browser.js";
@@ -62,13 +63,13 @@ class Sitting {
 
 /** Saves the open document's true tags, turns to the next, and waits for proposals learned from them. */
 async function finishDocument(sitting: Sitting, spansOf: (id: string) => [index: number, Span[]]): Promise<void> {
-  const id = (await sitting.tab.locator("article h2").textContent())!;
+  const id = (await sitting.tab.locator("article h2 [title]").getAttribute("title"))!;
   const [index, spans] = spansOf(id);
-  const { revision } = await sitting.ask<{ revision: string }>("document", { index });
-  await sitting.ask("saveTags", { index, revision, tags: { spans } });
+  const { key, tags: before } = await sitting.ask<DocumentView>("document", { index });
+  await sitting.ask("saveTags", { index, key, before, after: { spans } });
   await sitting.tab.keyboard.press("s");
   await sitting.until(
-    `document.querySelector("article h2").textContent !== ${JSON.stringify(id)} && !document.querySelector(".awaiting")`,
+    `document.querySelector("article h2 [title]").title !== ${JSON.stringify(id)} && !document.querySelector(".awaiting")`,
   );
 }
 

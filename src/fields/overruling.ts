@@ -2,6 +2,7 @@ import {
   bareSpan,
   compareSpans,
   isComplete,
+  overlap,
   type Span,
   sameCell,
   sameSpan,
@@ -124,9 +125,13 @@ export function applyRules(
   );
 }
 
+export function replaces(override: Span, value: Span): boolean {
+  return sameCell(override, value) && (override.start === override.end || overlap(override, value));
+}
+
 /** Whether the document's tags are all the values of a field. Nobody has looked for one outside the scope. */
 export function isSettled(document: TaggedDocument, field: string, scope: Scope): boolean {
-  const isOverridden = document.overrides?.some((override) => sameCell(override, { label: field }));
+  const isOverridden = document.overrides?.some((own) => own.start === own.end && sameCell(own, { label: field }));
   return isOverridden || (scope.fields.includes(field) && isComplete(document, field));
 }
 
@@ -160,7 +165,7 @@ export function applyTags(
   const { overrides } = document;
   if (!overrides) return values;
   return [
-    ...values.filter((value) => !overrides.some((override) => sameCell(override, value))),
+    ...values.filter((value) => !overrides.some((override) => replaces(override, value))),
     ...overrides.filter(({ text }) => text !== "").map((override) => ({ ...override, confidence: 1 })),
   ].sort(compareSpans);
 }

@@ -2,12 +2,13 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
+import { resolve } from "node:path";
 import { serve } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
 import { packageFile } from "../package-file.js";
-import { InputError } from "../text/input-error.js";
+import { InputError, option, withFlags } from "../text/input-error.js";
 import type { Action } from "./actions/action.js";
 import { PATTERNS } from "./actions/patterns.js";
 import { PROGRESS } from "./actions/progress.js";
@@ -15,7 +16,8 @@ import { TABLE } from "./actions/table.js";
 import { TAGGING } from "./actions/tagging.js";
 import { TOPICS } from "./actions/topics.js";
 import { DOWNLOADS } from "./downloads.js";
-import { guard, strictHeaders } from "./guard.js";
+import { guard, PUBLIC_FILES, strictHeaders } from "./guard.js";
+import { hashOf } from "./project/collection.js";
 import type { Refusal } from "./protocol.js";
 import type { Session } from "./session.js";
 
@@ -39,7 +41,8 @@ export function createApp(session: Session, token: string): Hono {
   const root = `/${token}`;
   app.get(root, (context) => context.redirect(`${root}/`));
   for (const [name, type] of Object.entries(PAGE_FILES)) {
-    app.get(`${root}/${name === "index.html" ? "" : name}`, async (context) =>
+    const path = PUBLIC_FILES.includes(`/${name}`) ? `/${name}` : `${root}/${name === "index.html" ? "" : name}`;
+    app.get(path, async (context) =>
       context.body(await readFile(packageFile(`dist/page/${name}`), "utf8"), 200, { "Content-Type": type }),
     );
   }
@@ -81,7 +84,7 @@ function badRequest(cause: string): InputError {
 function refuse(error: Error, context: Context): Response {
   if (error instanceof InputError) {
     const { code, message } = error;
-    return context.json({ code, message } satisfies Refusal, code === "conflict" ? 409 : 400);
+    return context.json({ code, message: withFlags(message) } satisfies Refusal, code === "conflict" ? 409 : 400);
   }
   console.error(error);
   const message = "Gleanery failed through a fault of its own. The terminal has the details.";
@@ -90,15 +93,27 @@ function refuse(error: Error, context: Context): Response {
 
 const LOOPBACK = "127.0.0.1";
 
-/** Serves the page until the process ends, and gives its address. Port 0 is any free one. */
-export async function servePage(session: Session, port: number): Promise<string> {
+/** Below the ports that systems hand out by themselves. */
+const USUAL_PORTS = { first: 20_000, count: 12_000 } as const;
+
+/**
+ * Serves the page until the process ends, and gives its address. Without a port, a project gets the same one each time
+ * if that is free: a browser keeps unsaved changes by port, and the page finds them there after a restart.
+ */
+export async function servePage(session: Session, port: number | undefined): Promise<string> {
   const token = randomBytes(16).toString("hex");
-  const server = serve({ fetch: createApp(session, token).fetch, hostname: LOOPBACK, port });
-  await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
-    const problem = `Port ${port} ${code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`}.`;
-    throw new InputError("no-port", { problem, fix: "Give --port another, or leave it out to take any free one." });
-  });
+  const { fetch } = createApp(session, token);
+  const listen = async (port: number): Promise<number> => {
+    const server = serve({ fetch, hostname: LOOPBACK, port });
+    await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
+      const problem = `Port ${port} ${code === "EADDRINUSE" ? "is in use" : `cannot be opened (${code})`}.`;
+      throw new InputError("no-port", { problem, fix: `Give ${option("port")} another, or leave it out.` });
+    });
+    return (server.address() as AddressInfo).port;
+  };
+  const usual = USUAL_PORTS.first + (Number.parseInt(hashOf(resolve(session.folder.path)), 16) % USUAL_PORTS.count);
+  const opened = await (port === undefined ? listen(usual).catch(() => listen(0)) : listen(port));
   session.folder.watch();
   void session.catchUp();
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${token}/`;
+  return `http://${LOOPBACK}:${opened}/${token}/`;
 }

@@ -1,6 +1,8 @@
 import { timingSafeEqual } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
+import { packageFile } from "../package-file.js";
 
 /** No script, style, image or request but the page's own; and no way to turn a string into markup. */
 export const strictHeaders: MiddlewareHandler = secureHeaders({
@@ -21,6 +23,9 @@ export const strictHeaders: MiddlewareHandler = secureHeaders({
 /** Any port will do, so that the page works through `ssh -L`. */
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 
+/** What the page that asks for the token is drawn with. */
+export const PUBLIC_FILES: readonly string[] = ["/style.css", "/icon.svg"];
+
 function startsWithSecret(path: string, secret: string): boolean {
   const [given, wanted] = [Buffer.from(path.split("/")[1] ?? ""), Buffer.from(secret)];
   return given.length === wanted.length && timingSafeEqual(given, wanted);
@@ -37,8 +42,8 @@ export function guard(token: string): MiddlewareHandler {
     if (!LOOPBACK_HOST.test(host) || origin !== `http://${host}`) {
       return context.text("Only Gleanery's own page, on this machine, may ask.", 403);
     }
-    if (!startsWithSecret(context.req.path, token)) {
-      return context.text("Open the whole address that `gleanery tag` printed. It is new at each start.", 403);
+    if (!startsWithSecret(context.req.path, token) && !PUBLIC_FILES.includes(context.req.path)) {
+      return context.html(await readFile(packageFile("dist/page/locked.html"), "utf8"), 403);
     }
     return next();
   };

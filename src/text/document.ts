@@ -20,7 +20,7 @@ export interface Value extends Span {
 
 /**
  * What the user says that a cell holds, where the text cannot show it: OCR misread it, or it stands only in a logo.
- * Its stretch is empty if it has no place in the text, and its `text` is empty if the cell is. It teaches nothing.
+ * It replaces the cell's values that it overlaps; with an empty stretch, all of them. It teaches nothing.
  */
 export interface Override extends Span {
   readonly text: string;
@@ -70,7 +70,7 @@ export interface TaggedDocument extends Document {
   readonly rejected?: readonly Span[];
   /** Values whose place is not known. At least one span of each group is a value; the others are unknown. */
   readonly alternatives?: readonly (readonly Span[])[];
-  /** They take the place of all else in their cells. */
+  /** They win over the tags. */
   readonly overrides?: readonly Override[];
   /** The order that its fields should have in a table: that of a ledger's columns. */
   readonly fieldOrder?: readonly string[];

@@ -23,7 +23,8 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
-/** The end of a path, which is what tells files apart in a narrow column. */
+/** An id without the folders that every document shares. */
 export function shortName(id: string): string {
-  return id.slice(id.lastIndexOf("/") + 1) || id;
+  const { root } = status.peek()!;
+  return id.startsWith(root) ? id.slice(root.length) : id;
 }

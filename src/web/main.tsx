@@ -1,16 +1,28 @@
+import { effect } from "@preact/signals";
 import { render } from "preact";
-import { saveState } from "./document/drafts.js";
-import { ruleDraft } from "./patterns/rule-editor.js";
-import { changesOut, followStatus, Refused, showFailure } from "./server.js";
+import { guardButtons } from "./input.js";
+import { followRestarts, isShown, keepUnsavedChanges, unsavedTyping, waiting } from "./saving.js";
+import { followStatus, notice, Refused, status } from "./server.js";
 import { App } from "./shell/app.js";
 
 addEventListener("unhandledrejection", (event: PromiseRejectionEvent) => {
-  showFailure(event.reason);
+  // A server that does not answer has a banner of its own.
+  if (!isShown(event.reason) && event.reason.code !== "no-server") notice.value = event.reason.message;
   // Only our own faults belong in the console too.
   if (event.reason instanceof Refused) event.preventDefault();
 });
 addEventListener("beforeunload", (event: BeforeUnloadEvent) => {
-  if (saveState.value !== "saved" || changesOut.value > 0 || ruleDraft.value) event.preventDefault();
+  if (waiting.value.length > 0 || unsavedTyping.value) event.preventDefault();
 });
+const stopWaiting = effect(() => {
+  if (!status.value) return;
+  const { project } = status.value;
+  stopWaiting();
+  queueMicrotask(() => {
+    keepUnsavedChanges(project);
+    followRestarts();
+  });
+});
+guardButtons();
 followStatus();
 render(<App />, document.body);

@@ -3,7 +3,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Api } from "../server/app.js";
 import type { Refusal, Status } from "../server/protocol.js";
 
-type Input<Name extends keyof Api> = Parameters<Api[Name]["run"]>[0];
+export type ActionName = keyof Api;
+export type Input<Name extends keyof Api> = Parameters<Api[Name]["run"]>[0];
 export type Answer<Name extends keyof Api> = Awaited<ReturnType<Api[Name]["run"]>>;
 
 /** The server's no, or its silence. */
@@ -20,7 +21,7 @@ export const status = signal<Status | undefined>(undefined);
 export const connected = signal(true);
 /** How often the server has come back, as when a forwarded port was down. What failed meanwhile is tried again. */
 export const reconnections = signal(0);
-/** The last thing that went wrong, until it is dismissed. */
+/** The last thing that went wrong, until it is dismissed or the user has gone on. */
 export const notice = signal<string | undefined>(undefined);
 
 export async function request(path: string, options?: RequestInit): Promise<Response> {
@@ -28,7 +29,7 @@ export async function request(path: string, options?: RequestInit): Promise<Resp
     throw new Refused({ code: "no-server", message: "The server does not answer." });
   });
   // As when another server has started on this port.
-  if (response.status === 403) throw new Refused({ code: "forbidden", message: await response.text() });
+  if (response.status === 403) throw new Refused({ code: "no-server", message: "The server has a new address." });
   if (!response.ok) throw new Refused(await response.json());
   return response;
 }
@@ -37,29 +38,19 @@ export async function call<Name extends keyof Api>(name: Name, input: Input<Name
   return (await request(`api/${name}`, { method: "POST", body: JSON.stringify(input) })).json();
 }
 
-/** How many changes are on their way to the disk. */
-export const changesOut = signal(0);
-
-/** A call that changes the project. */
-export function change<Name extends keyof Api>(name: Name, input: Input<Name>): Promise<Answer<Name>> {
-  changesOut.value++;
-  return call(name, input).finally(() => changesOut.value--);
-}
-
-export function showFailure(error: Error): void {
-  notice.value = error.message;
-}
-
 /** Follows the server's status while the tab is seen. A browser allows only a few open streams to one server. */
 export function followStatus(): void {
   let stream: EventSource | undefined;
   const follow = (): void => {
     stream?.close();
-    if (document.hidden) return;
+    if (document.hidden && status.peek()) return;
     stream = new EventSource("status");
     stream.onmessage = ({ data }: MessageEvent<string>): void => {
       status.value = JSON.parse(data);
-      if (!connected.value) reconnections.value++;
+      if (!connected.value) {
+        reconnections.value++;
+        notice.value = undefined;
+      }
       connected.value = true;
     };
     stream.onerror = (): void => {
@@ -67,6 +58,8 @@ export function followStatus(): void {
     };
   };
   document.addEventListener("visibilitychange", follow);
+  // A browser gives a stream up for good once it has been refused, as by a server with a new address.
+  setInterval(() => stream?.readyState === EventSource.CLOSED && follow(), 2000);
   follow();
 }
 

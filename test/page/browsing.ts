@@ -1,4 +1,4 @@
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 
 /** Where some words of the open document are on the screen: the left edge of the first, and the right of the last. */
 function edgesOf(page: Page, words: string) {
@@ -50,7 +50,7 @@ export function marks(page: Page) {
 }
 
 export function openId(page: Page) {
-  return page.locator("article h2").innerText();
+  return page.locator("article h2 [title]").getAttribute("title") as Promise<string>;
 }
 
 export async function nameField(page: Page, name: string) {
@@ -65,7 +65,7 @@ export async function nameField(page: Page, name: string) {
 export async function turnWith(page: Page, key: string) {
   const before = await openId(page);
   await press(page, key);
-  await page.waitForFunction((id) => document.querySelector("article h2")?.textContent !== id, before);
+  await page.waitForFunction((id) => document.querySelector("article h2 [title]")?.title !== id, before);
   await page.getByText("New proposals are coming").waitFor({ state: "hidden" });
 }
 
@@ -75,4 +75,20 @@ export function saved(page: Page) {
 
 export function showView(page: Page, name: string) {
   return page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+}
+
+/** Two clicks that the browser takes to be a quarter of a second apart, however long `between` lasts. */
+export async function clickTwice(target: Locator, between: () => Promise<unknown> = async () => {}) {
+  await target.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = (await target.boundingBox())!;
+  const session = await target.page().context().newCDPSession(target.page());
+  const now = Date.now() / 1000;
+  for (const timestamp of [now, now + 0.25]) {
+    for (const type of ["mousePressed", "mouseReleased"] as const) {
+      const place = { x: x + width / 2, y: y + height / 2 };
+      await session.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1, timestamp });
+    }
+    if (timestamp === now) await between();
+  }
+  await session.detach();
 }

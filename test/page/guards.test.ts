@@ -60,17 +60,15 @@ test.each([
   ["document", { index: 8 }, "no-document"],
   ["document", { index: "0" }, "bad-request"],
   ["saveTags", undefined, "bad-request"],
-  [
-    "saveTags",
-    { index: 0, revision: "", tags: { spans: [{ start: 5, end: 900, label: "guest" }] } },
-    "span-outside-text",
-  ],
-  ["saveTags", { index: 0, revision: "", tags: { spans: [{ start: 0, end: 7, label: "other" }] } }, "conflict"],
+  ["saveTags", { after: { spans: [{ start: 5, end: 900, label: "guest" }] } }, "span-outside-text"],
+  ["saveTags", { after: { spans: [{ start: 0, end: 7, label: "other" }] } }, "conflict"],
+  ["saveTags", { key: "of another text", after: { spans: [] } }, "no-document"],
   ["addField", { name: "<b>" }, "bad-name"],
   ["addField", { name: "guest" }, "bad-name"],
   ["saveRules", { before: "", text: "always guest: [<capz>]" }, "bad-pattern"],
 ])("%s refuses %j, and saves nothing", async (name, input, code) => {
-  await expect(server.ask(name, input)).rejects.toThrow(new RegExp(`^${code}: `));
+  const { index, key, tags: before } = await server.ask("document", { index: 0 });
+  await expect(server.ask(name, input && { index, key, before, ...input })).rejects.toThrow(new RegExp(`^${code}: `));
   expect(space.read("gleanery-project/tags.jsonl") + space.read("gleanery-project/rules.txt")).toBe("");
 });
 

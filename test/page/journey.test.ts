@@ -55,7 +55,7 @@ test("from an empty project to a downloaded table", async () => {
   await saved(page);
 
   await server.kill();
-  await page.getByText("The server has stopped").waitFor();
+  await page.getByText("The server does not answer").waitFor();
   await page.goto(`${(await serve(space, "docs")).address}#table`);
   const rows = [...BOOKINGS, ["Eda Lorn", "Ash 1"]].map((values, n) => [`docs/${n}.txt`, ...values]);
   for (const [format, name] of [

@@ -52,12 +52,12 @@ test("killing the server in the middle of saving loses nothing that was confirme
 test("two servers keep each other's work, and neither saves over a document that it has not seen", async () => {
   const space = workspace(BOOKING_FILES);
   const servers = [await serve(space, CALL), await serve(space, CALL)];
-  const { revision } = await servers[1].ask("document", { index: 0 });
+  const { key, tags: before } = await servers[1].ask("document", { index: 0 });
   await Promise.all(BOOKINGS.map((_, index) => servers[index % 2].tag(index, bookingValues(index))));
   const all = space.read(TAGS);
   expect(fromJsonLines(all)).toHaveLength(BOOKINGS.length);
 
-  expect((await servers[1].post("saveTags", { index: 0, revision, tags: { spans: [] } })).status).toBe(409);
+  expect((await servers[1].post("saveTags", { index: 0, key, before, after: { spans: [] } })).status).toBe(409);
   await servers[0].ask("saveRules", { before: "", text: "# mine\n" });
   expect((await servers[1].post("saveRules", { before: "", text: "# theirs\n" })).status).toBe(409);
   expect([space.read(TAGS), space.read("gleanery-project/rules.txt")]).toEqual([all, "# mine\n"]);
@@ -122,8 +122,8 @@ test("a new field is unknown in the documents finished before it, and fields can
   await server.tag(2, { guest: "Pim Sutter", ["__proto__"]: "Fern 2" });
   expect(await server.download("table.csv")).toContain("id,guest,__proto__\ndocs/0.txt,Ila Brenn,Teal 4\n");
 
-  await server.ask("changeField", { field: "guest", name: "constructor" });
-  await server.ask("changeField", { field: "__proto__", name: null });
+  await server.ask("renameField", { field: "guest", name: "constructor" });
+  await server.ask("removeField", { field: "__proto__" });
   const text = BOOKING_FILES["docs/0.txt"];
   expect(fromJsonLines(space.read(TAGS))[0]).toEqual({
     id: "docs/0.txt",
@@ -201,6 +201,6 @@ test("events are not given as a file when they are those of a sample, or could n
 
   const foreign = await serve(space, "zh.txt --project b");
   await foreign.ask("addTopic", { name: "contacts" });
-  await foreign.ask("labelDocument", { index: 0, topic: "contacts", has: true });
-  expect(await foreign.download("events.csv")).toMatch(/cannot be downloaded.*not in English/);
+  await foreign.label(0, "contacts");
+  expect(await foreign.download("events.csv")).toMatch(/cannot be downloaded.*not English/);
 });

@@ -20,9 +20,12 @@ export async function serve(space: Workspace, call: string) {
     ask,
     /** Finishes a document, or with `more` says otherwise of it, tagging the first mention of each value. */
     async tag(index: number, values: Record<string, string>, more = {}) {
-      const { text, revision } = await ask("document", { index });
+      const { text, key, tags: before } = await ask("document", { index });
       const spans = Object.entries(values).map(([label, value]) => spanOf(text, label, value));
-      return ask("saveTags", { index, revision, tags: { spans, ...more } });
+      return ask("saveTags", { index, key, before, after: { spans, ...more } });
+    },
+    async label(index: number, topic: string) {
+      return ask("labelDocument", { index, key: (await ask("document", { index })).key, topic, has: true });
     },
     async download(name: string) {
       return (await (await fetch(`${address}download/${name}`)).text()).replaceAll("\r\n", "\n");

@@ -1,20 +1,21 @@
 import axe from "axe-core";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, BrowserContext, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 
 /** `expect.poll`, with patience for a busy machine. */
 export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 60_000 });
 
-/** One browser for a file's tests. A test fails if a tab throws, breaks its policy, or asks for anything elsewhere. */
+/** One browser for a file's tests; a tab opened `beside` another shares its storage. A test fails if a tab throws, breaks its policy, or asks for anything elsewhere. */
 export function useBrowser() {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchBrowser();
   });
   afterAll(() => browser.close());
-  return async function openTab(address: string) {
-    const page = await browser.newPage();
+  return async function openTab(address: string, beside?: Page) {
+    const context: BrowserContext = beside?.context() ?? (await browser.newContext());
+    const page = await context.newPage();
     const faults: string[] = [];
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error.message));
@@ -24,7 +25,7 @@ export function useBrowser() {
       (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
     );
     onTestFinished(async () => {
-      await page.close();
+      await context.close();
       expect(faults).toEqual([]);
     });
     await page.goto(address);

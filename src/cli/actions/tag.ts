@@ -9,7 +9,7 @@ export interface TagCall extends SessionOptions {
 
 export async function tag(inputs: readonly string[], call: TagCall): Promise<void> {
   const session = await openSession(inputs, { ...call, onWarning: warn, onReading: progress("Reading") });
-  const address = await servePage(session, call.port ?? 0);
+  const address = await servePage(session, call.port);
   const { documents } = session.collection;
   const unread = documents.filter(({ problem }) => problem !== undefined).length;
   if (unread > 0) warn(`${counted(unread, "document")} could not be read in full. The Table view says which, and why.`);

@@ -17,7 +17,8 @@ export function action<Input, Output>(
 
 export const nothing = z.object({});
 export const count = z.int().check(z.gte(0));
-export const span = z.object({ start: count, end: count, label: z.string() });
+export const span = z.object({ start: count, end: count, label: z.string(), item: z.optional(count) });
+export const documentKey = { index: count, key: z.string() };
 
 /** The refusal to save over what someone else has saved since the page read it. */
 export function conflict(what: string, fix: string): InputError {

@@ -12,12 +12,11 @@ import type { Passage } from "../protocol.js";
 import { rememberLast } from "../remember.js";
 import type { Session } from "../session.js";
 import { applierOf } from "../table/table.js";
-import { action, conflict, nothing } from "./action.js";
+import { action, conflict, count, nothing } from "./action.js";
 
 /** Trials run at each keystroke, in the thread that answers the page, so they take a sample. */
 const TRIAL_SAMPLE = { maxDocuments: 2000, maxCharacters: 500_000 } as const;
 const PATTERNS_A_FIELD = 12;
-const MOST_PASSAGES = 12;
 
 /** Some places, out of all those found in the documents tried. */
 export interface Findings {
@@ -34,14 +33,18 @@ const listed = rememberLast((model: FieldModel | undefined): ListedPattern[] =>
   model ? listPatterns(model, { top: PATTERNS_A_FIELD, knowledge }) : [],
 );
 
-function findings(places: readonly (readonly [index: number, span: Span])[], { collection }: Session): Findings {
-  const passages = places.slice(0, MOST_PASSAGES).map(([index, span]) => collection.passage(index, span));
+function findings(
+  places: readonly (readonly [index: number, span: Span])[],
+  shown: number,
+  { collection }: Session,
+): Findings {
+  const passages = places.slice(0, shown).map(([index, span]) => collection.passage(index, span));
   return { count: places.length, passages };
 }
 
 /** Where a learned pattern matches, shown by the token that it speaks of. */
 function matches(
-  { label, role, pattern }: { label: string; role: Role; pattern: string },
+  { label, role, pattern, shown }: { label: string; role: Role; pattern: string; shown: number },
   session: Session,
 ): Findings & { tried: number } {
   const { model } = session.learner;
@@ -60,7 +63,7 @@ function matches(
     }
     return found;
   });
-  return { ...findings(places, session), tried: indexes.length };
+  return { ...findings(places, shown, session), tried: indexes.length };
 }
 
 /** The values of each document of the trial under some rules. */
@@ -84,7 +87,7 @@ const baseline = rememberLast((text: string, model: FieldModel | undefined, sess
 
 /** What the rules `text` would change in the table that the rules `before` give. */
 function preview(
-  { before, text }: { before: string; text: string },
+  { before, text, shown }: { before: string; text: string; shown: number },
   session: Session,
 ): { tried: number; gained: Findings; lost: Findings; warnings: readonly string[] } {
   const { learner, folder, rules } = session;
@@ -99,6 +102,7 @@ function preview(
         const keys = new Set(others[place]!.map(keyOf));
         return some[place]!.filter((span) => !keys.has(keyOf(span))).map((span) => [index, span] as const);
       }),
+      shown,
       session,
     );
   return { tried: indexes.length, gained: onlyIn(values, earlier), lost: onlyIn(earlier, values), warnings };
@@ -120,8 +124,8 @@ export const PATTERNS = {
     await session.catchUp();
     return listed(session.learner.model);
   }),
-  matches: action(z.object({ label: z.string(), role: z.enum(ROLES), pattern: z.string() }), matches),
+  matches: action(z.object({ label: z.string(), role: z.enum(ROLES), pattern: z.string(), shown: count }), matches),
   rules: action(nothing, (_, { folder }) => folder.contents.rules),
-  previewRules: action(ruleChange, preview),
+  previewRules: action(z.extend(ruleChange, { shown: count }), preview),
   saveRules: action(ruleChange, saveRules),
 };

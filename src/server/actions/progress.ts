@@ -12,8 +12,8 @@ export interface Progress extends Omit<Quality, "slips"> {
 
 const MOST_SLIPS = 30;
 
-function progress(_: unknown, { quality, folder, rules, collection, overlay }: Session): Progress {
-  void quality.update({ examples: folder.contents.tags, rules: rules.parsed });
+function progress(_: unknown, { quality, examples, rules, collection, overlay }: Session): Progress {
+  void quality.update({ examples, rules: rules.parsed });
   const { scored = 0, scores = [], notes = [], slips = [], outlook } = quality.result ?? {};
   const indexes = new Map([...overlay.tagged].map(([index, { id }]) => [id, index]));
   const shown = slips.filter(({ id }) => indexes.has(id)).slice(0, MOST_SLIPS);

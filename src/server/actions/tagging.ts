@@ -1,15 +1,20 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod/mini";
-import { formatTaggedLine } from "../../formats/index.js";
-import type { Span, TaggedDocument } from "../../text/document.js";
+import type { Span } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { hashOf } from "../project/collection.js";
-import { addField, changeField, saysAnything, withFields } from "../project/names.js";
-import type { DocumentView, TaggedEntry, Tags } from "../protocol.js";
+import { addField, changeField, fieldsOf, restoreField, saysAnything, taggedFields } from "../project/names.js";
+import {
+  type DocumentKey,
+  type DocumentView,
+  sameTags,
+  type TaggedEntry,
+  type Tags,
+  tagsOf,
+  UNTAGGED,
+} from "../protocol.js";
 import type { Session } from "../session.js";
-import { action, conflict, count, nothing, span } from "./action.js";
+import { action, conflict, count, documentKey, nothing, span } from "./action.js";
 
-const UNTAGGED: Tags = { spans: [], partial: true };
 /** The first screen waits this long for a well-chosen document, and then takes any. */
 const PATIENCE_MS = 700;
 
@@ -20,33 +25,28 @@ const tags = z.object({
   completeFields: z.optional(z.readonly(z.array(z.string()))),
   rejected: z.optional(spans),
   alternatives: z.optional(z.readonly(z.array(spans))),
+  overrides: z.optional(z.readonly(z.array(z.extend(span, { text: z.string().check(z.maxLength(10_000)) })))),
 });
 
-function revisionOf(record: TaggedDocument | undefined): string {
-  return record ? hashOf(formatTaggedLine(record)) : "";
+function learnedSpans({ spans, alternatives = [] }: Tags): Span[] {
+  return [...spans, ...alternatives.flat()];
 }
 
-function spansOf({ spans, rejected = [], alternatives = [] }: Tags): Span[] {
-  return [...spans, ...rejected, ...alternatives.flat()];
-}
-
-function labelsOf(tags: Tags): string[] {
-  return [...new Set([...spansOf(tags).map(({ label }) => label), ...(tags.completeFields ?? [])])];
+function allSpans(tags: Tags): Span[] {
+  return [...learnedSpans(tags), ...(tags.rejected ?? []), ...(tags.overrides ?? [])];
 }
 
 function viewDocument({ index }: { index: number }, session: Session): DocumentView {
   const { collection, folder, learner, overlay } = session;
   const { id, text, problem } = collection.at(index);
-  const record = overlay.tagged.get(index);
-  const { spans, partial, completeFields, rejected, alternatives } = record ?? UNTAGGED;
   return {
     index,
+    key: collection.keyOf(index),
     id,
     text,
     problem,
     changed: collection.changedSince(folder.contents.tags).has(index),
-    tags: { spans, partial, completeFields, rejected, alternatives },
-    revision: revisionOf(record),
+    tags: tagsOf(overlay.tagged.get(index)),
     // The model may still have a field that has just been renamed.
     found: session.applier.find(index).filter(({ label }) => overlay.columns.includes(label)),
     foundIsCurrent: learner.isCurrent,
@@ -54,32 +54,52 @@ function viewDocument({ index }: { index: number }, session: Session): DocumentV
   };
 }
 
-async function saveTags(
-  { index, tags, revision }: { index: number; tags: Tags; revision: string },
+/** Refuses unless the project still says `before`. A change that comes twice, its answer having been lost, is no fault. */
+function saveTags(
+  { before, after, ...document }: DocumentKey & { before: Tags; after: Tags },
   session: Session,
-): Promise<{ revision: string }> {
+): Promise<void> {
   const { collection, folder } = session;
-  const { id, text, unreadable } = collection.at(index);
-  const record = { id, text, ...tags };
-  if (unreadable || spansOf(tags).some(({ start, end }) => start >= end || end > text.length)) {
+  const index = collection.locate(document);
+  const { id, text } = collection.at(index);
+  const isOutside = ({ start, end }: Span): boolean => start > end || end > text.length;
+  const isEmpty = ({ start, end }: Span): boolean => text.slice(start, end).trim() === "";
+  if (
+    text.trim() === "" ||
+    allSpans(after).some(isOutside) ||
+    [...learnedSpans(after), ...(after.rejected ?? [])].some(isEmpty)
+  ) {
     throw new InputError("span-outside-text", { file: id, problem: "There is no such text.", fix: "Reload the page." });
   }
-  await folder.change((contents) => {
-    const old = collection.attach(contents.tags).get(index);
-    const { columns } = session.overlay;
-    // A rejection may outlive the rule that proposed it, and so its field.
-    const known = [...columns, ...labelsOf(old ?? UNTAGGED)];
-    if (revision !== revisionOf(old) || labelsOf(tags).some((label) => !known.includes(label))) {
-      throw conflict(`The tags of ${id}, or the fields,`, "Those are shown now; your last change was not saved.");
+  return folder.change((contents) => {
+    const old = tagsOf(collection.attach(contents.tags).get(index));
+    if (sameTags(old, after)) return {};
+    const { columns, scope } = session.overlay;
+    // A rejection or an override may outlive the rule that made its field.
+    const known = [...columns, ...allSpans(old).map(({ label }) => label)];
+    const fitsFields =
+      learnedSpans(after).every(({ label }) => scope.fields.includes(label)) &&
+      allSpans(after).every(({ label }) => known.includes(label));
+    if (!sameTags(old, before) || !fitsFields) {
+      throw conflict(`The tags of ${id}, or the fields,`, "The page now shows those.");
     }
-    // A field that only a rule had until now joins the project here.
-    const { manifest, tags: records = contents.tags } = withFields(
-      contents,
-      labelsOf({ ...tags, rejected: [] }).filter((label) => columns.includes(label)),
-    );
-    return { manifest, tags: collection.replace(records, index, saysAnything(record) ? record : undefined) };
+    const record = { id, text, ...after };
+    return { tags: collection.replace(contents.tags, index, saysAnything(record) ? record : undefined) };
   });
-  return { revision: revisionOf(session.overlay.tagged.get(index)) };
+}
+
+/** With `ifUnused`, as when the adding of a field is undone, it stays if someone else has tagged with it meanwhile. */
+async function removeField(
+  { field, ifUnused }: { field: string; ifUnused?: boolean },
+  session: Session,
+): Promise<void> {
+  await session.folder.change((contents) => {
+    if (!fieldsOf(contents).includes(field)) return {};
+    if (ifUnused && taggedFields(contents.tags).includes(field)) throw conflict(`The tags of ${field}`, "It stays.");
+    session.beforeRemoval.set(`field ${field}`, contents);
+    return changeField(contents, field, null);
+  });
+  void session.catchUp();
 }
 
 /** The best suggestion that is neither finished nor seen; failing that, the first such document. */
@@ -110,17 +130,23 @@ function listTagged(_: unknown, { collection, folder, overlay }: Session): Tagge
 
 export const TAGGING = {
   document: action(z.object({ index: count }), viewDocument),
-  saveTags: action(z.object({ index: count, tags, revision: z.string() }), saveTags),
+  tags: action(z.object(documentKey), (document, { collection, overlay }) => ({
+    tags: tagsOf(overlay.tagged.get(collection.locate(document))),
+    scope: overlay.scope,
+  })),
+  saveTags: action(z.object({ ...documentKey, before: tags, after: tags }), saveTags),
   next: action(z.object({ seen: z.array(count) }), next),
   tagged: action(nothing, listTagged),
   addField: action(z.object({ name: z.string() }), ({ name }, { folder }) =>
     folder.change((contents) => addField(contents, name)),
   ),
-  changeField: action(
-    z.object({ field: z.string(), name: z.nullable(z.string()) }),
-    async ({ field, name }, session) => {
-      await session.folder.change((contents) => changeField(contents, field, name));
-      void session.catchUp();
-    },
-  ),
+  renameField: action(z.object({ field: z.string(), name: z.string() }), async ({ field, name }, session) => {
+    await session.folder.change((contents) => changeField(contents, field, name));
+    void session.catchUp();
+  }),
+  removeField: action(z.object({ field: z.string(), ifUnused: z.optional(z.boolean()) }), removeField),
+  restoreField: action(z.object({ field: z.string() }), async ({ field }, session) => {
+    await session.folder.change((contents) => restoreField(contents, session.removed(`field ${field}`), field));
+    void session.catchUp();
+  }),
 };

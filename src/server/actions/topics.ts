@@ -3,12 +3,13 @@ import type { Manifest } from "../../formats/project/manifest.js";
 import { InputError } from "../../text/input-error.js";
 import type { TopicEvent } from "../../topics/events.js";
 import { type BareRule, printRule } from "../../topics/model.js";
-import { addTopic, changeTopic, topicsOf } from "../project/names.js";
+import { addTopic, changeTopic, restoreTopic, topicsOf } from "../project/names.js";
+import type { DocumentKey } from "../protocol.js";
 import { rememberLast } from "../remember.js";
+import { Search } from "../search.js";
 import type { Session } from "../session.js";
-import { searchFor } from "../table/query.js";
 import type { ShownRule, TopicFindings } from "../worker/topics.js";
-import { action, conflict, count, nothing } from "./action.js";
+import { action, conflict, count, documentKey, nothing } from "./action.js";
 
 const verdict = z.nullable(z.enum(["accepted", "rejected"]));
 export type Verdict = z.infer<typeof verdict>;
@@ -23,8 +24,7 @@ export interface TopicsOverview {
   readonly problem: string | undefined;
 }
 
-export interface TopicDocument {
-  readonly index: number;
+export interface TopicDocument extends DocumentKey {
   readonly id: string;
   readonly opening: string;
   readonly isLonger: boolean;
@@ -89,24 +89,36 @@ function listDocuments(
   const { collection, folder, topics } = session;
   const seeds = collection.attach(folder.contents.seeds);
   const { byIndex } = placed(topics.result, session);
-  const wanted = searchFor(search);
+  const wanted = new Search(search);
   const isAbout = (index: number): boolean =>
     topic === undefined || (seeds.get(index)?.labels.includes(topic) ?? byIndex.get(index)?.topic === topic);
   const indexes = [...collection.documents.keys()].filter((index) => {
     const { id, text } = collection.at(index);
-    return text !== "" && isAbout(index) && (wanted.test(id) || wanted.test(text));
+    return text !== "" && isAbout(index) && wanted.test(id, text);
   });
   const documents = indexes.slice(0, count).map((index): TopicDocument => {
     const { id, text } = collection.at(index);
     const [labels, guess] = [seeds.get(index)?.labels ?? [], byIndex.get(index)?.topic ?? undefined];
-    return { index, id, opening: text.slice(0, OPENING_LENGTH), isLonger: text.length > OPENING_LENGTH, labels, guess };
+    return {
+      index,
+      key: collection.keyOf(index),
+      id,
+      opening: text.slice(0, OPENING_LENGTH),
+      isLonger: text.length > OPENING_LENGTH,
+      labels,
+      guess,
+    };
   });
   return { total: indexes.length, documents };
 }
 
 /** Says what to add or take away, and not the whole list, so that two tabs cannot undo each other's work. */
-function label({ index, topic, has }: { index: number; topic: string; has: boolean }, session: Session): Promise<void> {
+function label(
+  { topic, has, ...document }: DocumentKey & { topic: string; has: boolean },
+  session: Session,
+): Promise<void> {
   const { collection, folder } = session;
+  const index = collection.locate(document);
   const { id, text } = collection.at(index);
   return folder.change((contents) => {
     if (!topicsOf(contents).includes(topic)) throw conflict("The topics", "Choose among those shown now.");
@@ -145,7 +157,7 @@ function listEvents(
   { topic, search, count }: { topic: string; search: string; count: number },
   session: Session,
 ): { total: number; events: PlacedEvent[] } {
-  const wanted = searchFor(search);
+  const wanted = new Search(search);
   const events = placed(session.topics.result, session).events.filter(
     (event) => event.topic === topic && wanted.test(event.sentence),
   );
@@ -157,14 +169,23 @@ export const TOPICS = {
   addTopic: action(z.object({ name: z.string() }), ({ name }, { folder }) =>
     folder.change((contents) => addTopic(contents, name)),
   ),
-  changeTopic: action(z.object({ topic: z.string(), name: z.nullable(z.string()) }), ({ topic, name }, { folder }) =>
+  renameTopic: action(z.object({ topic: z.string(), name: z.string() }), ({ topic, name }, { folder }) =>
     folder.change((contents) => changeTopic(contents, topic, name)),
+  ),
+  removeTopic: action(z.object({ topic: z.string() }), ({ topic }, { folder, beforeRemoval }) =>
+    folder.change((contents) => {
+      if (topicsOf(contents).includes(topic)) beforeRemoval.set(`topic ${topic}`, contents);
+      return changeTopic(contents, topic, null);
+    }),
+  ),
+  restoreTopic: action(z.object({ topic: z.string() }), ({ topic }, session) =>
+    session.folder.change((contents) => restoreTopic(contents, session.removed(`topic ${topic}`), topic)),
   ),
   closeTopics: action(z.object({ closed: z.boolean() }), ({ closed }, { folder }) =>
     folder.change(({ manifest }) => ({ manifest: { ...manifest, closed } })),
   ),
   topicDocuments: action(z.object({ ...listQuery, topic: z.optional(z.string()) }), listDocuments),
-  labelDocument: action(z.object({ index: count, topic: z.string(), has: z.boolean() }), label),
+  labelDocument: action(z.object({ ...documentKey, topic: z.string(), has: z.boolean() }), label),
   topicRules: action(z.object({ topic: z.string() }), listRules),
   judgeRule: action(z.object({ topic: z.string(), pattern: z.string(), verdict }), ({ verdict, ...rule }, { folder }) =>
     folder.change(({ manifest }) => ({ manifest: withVerdict(manifest, rule, verdict) })),

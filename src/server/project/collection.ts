@@ -4,7 +4,7 @@ import { type SampleLimits, Sampler } from "../../run/sample.js";
 import type { Document, Span } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { excerpt } from "../../text/wording.js";
-import type { Passage } from "../protocol.js";
+import type { DocumentKey, Passage } from "../protocol.js";
 
 export function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 12);
@@ -15,11 +15,17 @@ export function setAside<Record extends Document>(record: Record): Record {
   return { ...record, id: `${record.id}@${hashOf(JSON.stringify(record))}` };
 }
 
+function commonFolder(folder: string, id: string): string {
+  return id.startsWith(folder) ? folder : commonFolder(folder.replace(/[^/]*\/?$/, ""), id);
+}
+
 /**
  * The documents of a session, and which of a project's records is about which of them. A record holds its own copy of
  * the text, and belongs only to a document with exactly that text, so tags can never land on other words.
  */
 export class Collection {
+  /** The folders with which every id starts. */
+  readonly root: string;
   readonly #byId = new Map<string, number[]>();
   #byText: ReadonlyMap<string, number> | undefined;
   readonly #attached = new WeakMap<readonly Document[], ReadonlyMap<number, Document>>();
@@ -28,12 +34,29 @@ export class Collection {
     documents.forEach(({ id }, index) => {
       if (!this.#byId.get(id)?.push(index)) this.#byId.set(id, [index]);
     });
+    this.root = documents
+      .reduce((root, { id }) => commonFolder(root, id), documents[0]?.id ?? "")
+      .replace(/[^/]*$/, "");
   }
 
   at(index: number): SourceDocument {
     const document = this.documents[index];
     if (document) return document;
     throw new InputError("no-document", { problem: `There is no document ${index}.`, fix: "Reload the page." });
+  }
+
+  keyOf(index: number): string {
+    const { id, text } = this.at(index);
+    return hashOf(JSON.stringify([id, text]));
+  }
+
+  /** The place that a document has now. */
+  locate({ index, key }: DocumentKey): number {
+    if (index < this.documents.length && this.keyOf(index) === key) return index;
+    const moved = this.documents.findIndex((_, other) => this.keyOf(other) === key);
+    if (moved >= 0) return moved;
+    const problem = "That document is no longer here, or its text has changed.";
+    throw new InputError("no-document", { problem, fix: "Reload the page." });
   }
 
   passage(index: number, { start, end, label }: Span): Passage {

@@ -2,8 +2,9 @@
 import { MAX_FIELDS, valuesOf } from "../../fields/learn/training-set.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
-import type { Span, TaggedDocument } from "../../text/document.js";
+import { compareSpans, isComplete, type Span, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { setAside } from "./collection.js";
 import type { Contents } from "./contents.js";
 
 /** What can be written as an inline tag, and in a rule, as it is. */
@@ -58,28 +59,68 @@ export function changeField(contents: Contents, field: string, name: string | nu
   if (name === field) return {};
   const before = fieldsOf(contents);
   if (name !== null) checkNewName(name, before);
-  checkNoRuleUses(contents.rules, field);
+  // A removed field that a rule has stays a column, which nothing is learned for.
+  if (name !== null) checkNoRuleUses(contents.rules, field);
   const rename = renamer(field, name);
-  const relabel = (spans: readonly Span[]): Span[] =>
-    spans.flatMap((span) => rename([span.label]).map((label) => ({ ...span, label })));
   const fields = rename(before);
-  const change = (record: TaggedDocument): TaggedDocument => {
-    const completeFields = rename(record.completeFields ?? []);
-    const partial = record.partial && (fields.length === 0 || fields.some((other) => !completeFields.includes(other)));
-    return {
-      ...record,
-      partial,
-      completeFields: partial ? completeFields : undefined,
-      spans: relabel(record.spans),
-      rejected: relabel(record.rejected ?? []),
-      alternatives: record.alternatives?.map(relabel).filter((group) => group.length > 0),
-    };
-  };
-  return { manifest: { ...contents.manifest, fields }, tags: contents.tags.map(change).filter(saysAnything) };
+  const tags = contents.tags.map((record) => finishedIfComplete(relabelled(record, rename), fields));
+  return { manifest: { ...contents.manifest, fields }, tags: tags.filter(saysAnything) };
 }
 
-export function saysAnything({ partial, spans, rejected, completeFields, alternatives }: TaggedDocument): boolean {
-  return !partial || [spans, rejected, completeFields, alternatives].some((list) => list?.length);
+function relabelled(record: TaggedDocument, rename: (names: readonly string[]) => string[]): TaggedDocument {
+  const relabel = <S extends Span>(spans: readonly S[] = []): S[] =>
+    spans.flatMap((span) => rename([span.label]).map((label) => ({ ...span, label })));
+  return {
+    ...record,
+    completeFields: rename(record.completeFields ?? []),
+    spans: relabel(record.spans),
+    rejected: relabel(record.rejected),
+    alternatives: record.alternatives?.map((group) => relabel(group)).filter((group) => group.length > 0),
+    overrides: relabel(record.overrides),
+  };
+}
+
+function finishedIfComplete(record: TaggedDocument, fields: readonly string[]): TaggedDocument {
+  const isFinished = !record.partial || (fields.length > 0 && fields.every((field) => isComplete(record, field)));
+  return isFinished ? { ...record, partial: false, completeFields: undefined } : record;
+}
+
+/** A list with a name put back where an earlier list had it. */
+function reinserted(names: readonly string[], earlier: readonly string[], name: string): string[] {
+  return names.filter((other) => other !== name).toSpliced(earlier.indexOf(name), 0, name);
+}
+
+/** Puts back what `earlier` said of a removed field, and keeps all that has been done since. */
+export function restoreField(contents: Contents, earlier: Contents, field: string): Partial<Contents> {
+  if (fieldsOf(contents).includes(field)) return {};
+  const fields = reinserted(fieldsOf(contents), fieldsOf(earlier), field);
+  const records = new Map(withFields(contents, [field]).tags!.map((record) => [record.id, record]));
+  for (const old of earlier.tags) {
+    const own = relabelled(old, (names) => names.filter((name) => name === field));
+    const { id, text } = records.get(old.id)?.text === old.text || !records.has(old.id) ? old : setAside(old);
+    const now: TaggedDocument = records.get(id) ?? { id, text, spans: [], partial: true };
+    const record = {
+      ...now,
+      completeFields: [...(now.completeFields ?? []), ...(isComplete(old, field) ? [field] : [])],
+      spans: [...now.spans, ...own.spans].sort(compareSpans),
+      rejected: [...(now.rejected ?? []), ...own.rejected!].sort(compareSpans),
+      alternatives: [...(now.alternatives ?? []), ...(own.alternatives ?? [])],
+      overrides: [...(now.overrides ?? []), ...own.overrides!],
+    };
+    records.set(id, old.partial ? record : finishedIfComplete(record, fields));
+  }
+  return { manifest: { ...contents.manifest, fields }, tags: [...records.values()].filter(saysAnything) };
+}
+
+export function saysAnything({
+  partial,
+  spans,
+  rejected,
+  completeFields,
+  alternatives,
+  overrides,
+}: TaggedDocument): boolean {
+  return !partial || [spans, rejected, completeFields, alternatives, overrides].some((list) => list?.length);
 }
 
 function checkNoRuleUses(text: string, field: string): void {
@@ -111,4 +152,20 @@ export function changeTopic(contents: Contents, topic: string, name: string | nu
     manifest: { ...manifest, topics: rename(topicsOf(contents)), accepted, rejected },
     seeds: seeds.map((seed) => ({ ...seed, labels: rename(seed.labels) })).filter(({ labels }) => labels.length > 0),
   };
+}
+
+/** Puts back a removed topic's seeds and verdicts, and keeps all that has been done since. */
+export function restoreTopic(contents: Contents, earlier: Contents, topic: string): Partial<Contents> {
+  if (topicsOf(contents).includes(topic)) return {};
+  const seeds = new Map(contents.seeds.map((seed) => [JSON.stringify([seed.id, seed.text]), seed]));
+  for (const { id, text } of earlier.seeds.filter(({ labels }) => labels.includes(topic))) {
+    const key = JSON.stringify([id, text]);
+    seeds.set(key, { id, text, labels: [...(seeds.get(key)?.labels ?? []), topic] });
+  }
+  const [accepted = [], rejected = []] = (["accepted", "rejected"] as const).map((kind) => [
+    ...contents.manifest[kind],
+    ...earlier.manifest[kind].filter((rule) => rule.topic === topic),
+  ]);
+  const topics = reinserted(topicsOf(contents), topicsOf(earlier), topic);
+  return { manifest: { ...contents.manifest, topics, accepted, rejected }, seeds: [...seeds.values()] };
 }

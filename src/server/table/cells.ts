@@ -10,8 +10,9 @@ export type CellMaker = (index: number, fields?: readonly string[]) => CellView[
 
 /** An empty cell is as doubtful as its field is common in the tagged documents. */
 export function cellMaker(table: Table, overlay: Overlay): CellMaker {
-  const records = [...overlay.tagged.values()];
-  const chancesOfNone = new Map(overlay.columns.map((field) => [field, chanceOfNone(records, field, overlay.scope)]));
+  const chancesOfNone = new Map(
+    overlay.columns.map((field) => [field, chanceOfNone(overlay.records, field, overlay.scope)]),
+  );
   return (index, fields = overlay.columns) => {
     const values = table.values(index, overlay);
     if (!values) return undefined;

@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
+import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { TaggedDocument } from "../../text/document.js";
+import { columnType, readValue } from "../../values/index.js";
+import { Search } from "../search.js";
 import type { CellMaker } from "./cells.js";
 
 export const tableQuery = z.object({
@@ -26,37 +29,55 @@ export interface Rows {
 /** Puts `Room 9` before `Room 10`. */
 const collator = new Intl.Collator("en", { numeric: true });
 
-/** Finds these words in this order, whatever their letter case and the spaces between them. */
-export function searchFor(words: string): RegExp {
-  return new RegExp(
-    words
-      .trim()
-      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-      .replace(/\s+/g, "\\s+"),
-    "iu",
-  );
-}
-
 /** The indexes of the documents that a query shows, in its order. */
 export function chooseRows({ search, filter, sort }: TableQuery, rows: Rows): number[] {
-  const wanted = searchFor(search);
+  const wanted = new Search(search);
   const passes = filterTest(filter, rows);
   const indexes = [...rows.documents.keys()].filter((index) => {
     const { id, text } = rows.documents[index]!;
-    return (wanted.test(id) || wanted.test(text)) && passes(index);
+    return wanted.test(id, text) && passes(index);
   });
   if ("field" in sort) {
+    const texts = indexes.map((index) => textOf(rows, index, sort.field).split(VALUE_SEPARATOR, 1)[0]!);
     const sign = sort.by === "ascending" ? 1 : -1;
-    const emptyLast = (a: string, b: string): number => Number(!a) - Number(!b) || sign * collator.compare(a, b);
-    return sortedBy(indexes, (index) => textOf(rows, index, sort.field), emptyLast);
+    return sortedBy(
+      indexes,
+      sortKeys(texts),
+      (a, b) => a.rank - b.rank || sign * compareMeanings(a.meaning, b.meaning),
+    );
   }
-  return sort.by === "order"
-    ? indexes
-    : sortedBy(
-        indexes,
-        (index) => leastConfidence(rows, index),
-        (a, b) => a - b,
-      );
+  if (sort.by === "order") return indexes;
+  return sortedBy(
+    indexes,
+    indexes.map((index) => leastConfidence(rows, index)),
+    (a, b) => a - b,
+  );
+}
+
+/** Values of the column's type come first, then other text, then empty cells. */
+interface SortKey {
+  readonly rank: number;
+  readonly meaning: string | number;
+}
+
+const TYPE_SAMPLE = 300;
+
+/** What each cell means as an amount, a date or a time, by the way of writing that fits most of the column. */
+function sortKeys(texts: readonly string[]): SortKey[] {
+  const distinct = [...new Set(texts)].filter(Boolean);
+  const type = columnType(distinct.slice(0, TYPE_SAMPLE));
+  const readings = new Map(type === "text" ? [] : distinct.map((text) => [text, readValue(text, type)]));
+  const votes = new Map<string, number>();
+  for (const own of readings.values()) for (const way of own.keys()) votes.set(way, (votes.get(way) ?? 0) + 1);
+  return texts.map((text) => {
+    const fitting = [...(readings.get(text) ?? [])].filter(([, meaning]) => meaning !== null);
+    const meaning = fitting.sort(([a], [b]) => votes.get(b)! - votes.get(a)!)[0]?.[1] ?? undefined;
+    return { rank: meaning !== undefined ? 0 : text ? 1 : 2, meaning: meaning ?? text };
+  });
+}
+
+function compareMeanings(a: string | number, b: string | number): number {
+  return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
 }
 
 function filterTest(filter: TableQuery["filter"], rows: Rows): (index: number) => boolean {
@@ -88,11 +109,8 @@ function leastConfidence({ cellsOf }: Rows, index: number): number {
 
 function sortedBy<Key>(
   indexes: readonly number[],
-  keyOf: (index: number) => Key,
+  keys: readonly Key[],
   compare: (a: Key, b: Key) => number,
 ): number[] {
-  return indexes
-    .map((index) => ({ index, key: keyOf(index) }))
-    .sort((a, b) => compare(a.key, b.key))
-    .map(({ index }) => index);
+  return [...indexes.keys()].sort((a, b) => compare(keys[a]!, keys[b]!)).map((place) => indexes[place]!);
 }

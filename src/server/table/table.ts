@@ -25,6 +25,8 @@ export type Find = (index: number) => readonly Value[];
 
 /** The user's tags, laid over what was found. */
 export interface Overlay {
+  /** All of the project's, also those that are about none of the documents. */
+  readonly records: readonly TaggedDocument[];
   readonly tagged: ReadonlyMap<number, TaggedDocument>;
   /** Has the project's own fields. Tags say nothing of one that only a rule has: nobody has looked for it. */
   readonly scope: Scope;

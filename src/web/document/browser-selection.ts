@@ -30,23 +30,39 @@ export function rangeOf(root: Element, { start, end }: Stretch): Range {
   return range;
 }
 
-/** Scrolls just enough to show a range with a little of what surrounds it. */
-export function reveal(scroller: Element, range: Range): void {
+/** Scrolls every box around an element just enough to show a part of it, with a little of what surrounds that. */
+export function reveal(element: Element, part: Pick<Element, "getBoundingClientRect">): void {
   const margin = 48;
-  const frame = scroller.getBoundingClientRect();
-  const { top, bottom } = range.getBoundingClientRect();
-  if (top < frame.top) scroller.scrollTop -= frame.top - top + margin;
-  else if (bottom > frame.bottom) scroller.scrollTop += bottom - frame.bottom + margin;
+  for (let scroller: Element | null = element; scroller; scroller = scroller.parentElement) {
+    const frame = scroller.getBoundingClientRect();
+    const { top, bottom, left, right } = part.getBoundingClientRect();
+    if (top < frame.top) scroller.scrollTop -= frame.top - top + margin;
+    else if (bottom > frame.bottom) scroller.scrollTop += Math.min(bottom - frame.bottom + margin, top - frame.top);
+    if (left < frame.left) scroller.scrollLeft -= frame.left - left + margin;
+    else if (right > frame.right) scroller.scrollLeft += Math.min(right - frame.right + margin, left - frame.left);
+  }
+}
+
+/** A click leaves a caret between two characters. This is the one that it landed on, or both if it landed on a space. */
+function besideCaret(root: Element, caret: number, { clientX }: MouseEvent): Stretch {
+  const text = root.textContent!;
+  const sides = [Math.max(0, caret - 1), Math.min(text.length - 1, caret)].map((start) => ({ start, end: start + 1 }));
+  const hit = sides.find((side) => {
+    const { left, right } = rangeOf(root, side).getBoundingClientRect();
+    return left <= clientX && clientX <= right && /\S/.test(text[side.start]!);
+  });
+  return hit ?? { start: sides[0]!.start, end: sides[1]!.end };
 }
 
 /**
  * Turns what the browser selects in the text into the cursor's selection: by the mouse, by touch, or by its own Find.
- * `onClick` may claim a click that selects nothing. Gives the function that ends all this.
+ * `onClick` may claim a click that selects nothing, and `onSelected` follows each click or drag. Gives the function that ends all this.
  */
 export function followBrowserSelection(
   root: HTMLElement,
   cursor: Cursor,
   onClick: (target: EventTarget | null) => boolean,
+  onSelected: () => void,
 ): () => void {
   const native = getSelection()!;
   const listening = new AbortController();
@@ -56,18 +72,20 @@ export function followBrowserSelection(
   const startDrag = ({ button }: MouseEvent): void => {
     isDragging = button === 0;
   };
-  const endDrag = ({ target, altKey }: MouseEvent): void => {
+  const endDrag = (event: MouseEvent): void => {
+    const { target, altKey } = event;
     if (!isDragging) return;
     isDragging = false;
     if (native.rangeCount === 0) return;
     const { start, end } = stretchOf(root, native.getRangeAt(0));
-    if (start < end) cursor.select({ start, end }, snapping.value !== altKey);
-    else if (!onClick(target)) cursor.select({ start: Math.max(0, start - 1), end: start + 1 }, true);
+    if (start < end) cursor.select({ start, end }, "pointer", snapping.value !== altKey);
+    else if (!onClick(target)) cursor.select(besideCaret(root, start, event), "pointer", true);
     native.removeAllRanges();
+    onSelected();
   };
   const adopt = (): void => {
     if (isDragging || native.isCollapsed || !root.contains(native.anchorNode)) return;
-    cursor.select(stretchOf(root, native.getRangeAt(0)));
+    cursor.select(stretchOf(root, native.getRangeAt(0)), "pointer");
   };
   const dropNative = ({ ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
     if (!(isDragging || ctrlKey || metaKey || altKey) && root.contains(native.anchorNode)) native.removeAllRanges();

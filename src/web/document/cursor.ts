@@ -11,9 +11,17 @@ export const snapping = signal(true);
 
 const RIGHT_TO_LEFT = /[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}]/u;
 
-/** The selection in one text, and the ways to move it. It never starts or ends in white space. */
+/** How a selection came about: a value was picked, the arrows stepped there, an edge was moved, or the pointer chose it. */
+export type Origin = "pick" | "step" | "edge" | "pointer";
+
+const GRAPHEMES = new Intl.Segmenter();
+/** Further back than this, a run of flags is miscounted. */
+const GRAPHEME_REACH = 400;
+
+/** The selection in one text, and the ways to move it. It never starts or ends in white space or within a character. */
 export class Cursor {
   readonly selection = signal<Stretch | undefined>(undefined);
+  origin: Origin = "pick";
   readonly #tokens: Tokens;
 
   constructor(readonly text: string) {
@@ -21,18 +29,23 @@ export class Cursor {
   }
 
   /** Selects what a stretch touches. */
-  select(stretch: Stretch, snap: boolean = snapping.value): void {
+  select(stretch: Stretch, origin: Origin, snap: boolean = origin !== "pick" && snapping.value): void {
     const [first, after] = this.#tokens.covering(stretch);
     const whole = first < after ? this.#tokens.stretch(first, after) : undefined;
-    this.selection.value =
-      snap || !whole ? whole : { start: Math.max(whole.start, stretch.start), end: Math.min(whole.end, stretch.end) };
+    if (!whole) this.clear();
+    else if (snap) this.#set(whole.start, whole.end, origin);
+    else this.#set(Math.max(whole.start, stretch.start), Math.min(whole.end, stretch.end), origin);
+  }
+
+  clear(): void {
+    this.selection.value = undefined;
   }
 
   /** Selects the next or the previous unit alone. */
   step(direction: Direction): void {
     const from = this.selection.value;
     const next = from ? this.#beside(direction > 0 ? from.end : from.start, direction) : this.#beside(0, 1);
-    this.selection.value = next ?? from;
+    if (next) this.#set(next.start, next.end, "step");
   }
 
   /** Moves the end by one unit. A selection of one unit cannot shrink, so it grows backwards. */
@@ -67,7 +80,7 @@ export class Cursor {
     const [otherFirst, otherAfter] = this.#line(neighbour);
     const column = starts[token]! - starts[lineFirst]!;
     const reached = firstIndex(otherAfter, (other) => starts[other]! - starts[otherFirst]! > column) - 1;
-    this.#set(extend ? from.start : starts[reached], this.#tokens.ends[reached]);
+    this.#set(extend ? from.start : starts[reached], this.#tokens.ends[reached], extend ? "edge" : "step");
   }
 
   /** Extends the selection to the end of its line. */
@@ -84,8 +97,24 @@ export class Cursor {
     return RIGHT_TO_LEFT.test(this.text.slice(start, end).match(/\p{L}/u)?.[0] ?? "") ? -1 : 1;
   }
 
-  #set(start: number | undefined, end: number | undefined): void {
-    if (start !== undefined && end !== undefined && start < end) this.selection.value = { start, end };
+  #set(start: number | undefined, end: number | undefined, origin: Origin = "edge"): void {
+    if (start === undefined || end === undefined || start >= end) return;
+    this.origin = origin;
+    this.selection.value = this.#wholeCharacters({ start, end });
+  }
+
+  /** A flag, or emoji that are joined, are several tokens and one character. */
+  #wholeCharacters({ start, end }: Stretch): Stretch {
+    return { start: this.#characterAt(start).start, end: this.#characterAt(end - 1).end };
+  }
+
+  #characterAt(place: number): Stretch {
+    const near = this.text.slice(Math.max(0, place - GRAPHEME_REACH), place);
+    const from = place - near.length + near.search(/\S*$/);
+    const { index, segment } = GRAPHEMES.segment(this.text.slice(from, place + GRAPHEME_REACH)).containing(
+      place - from,
+    )!;
+    return { start: from + index, end: from + index + segment.length };
   }
 
   #line(token: number): [first: number, after: number] {
@@ -102,10 +131,8 @@ export class Cursor {
     const token = direction > 0 ? following : after - 1;
     if (token < 0 || token >= this.#tokens.count) return undefined;
     const whole = this.#tokens.stretch(token, token + 1);
-    if (snapping.value) return whole;
-    const at = direction > 0 ? Math.max(place, whole.start) : Math.min(place, whole.end) - 1;
-    const { index, segment } = new Intl.Segmenter().segment(this.#tokens.word(token)).containing(at - whole.start)!;
-    return { start: whole.start + index, end: whole.start + index + segment.length };
+    if (snapping.value) return this.#wholeCharacters(whole);
+    return this.#characterAt(direction > 0 ? Math.max(place, whole.start) : Math.min(place, whole.end) - 1);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChild, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Search } from "../../server/search.js";
 import type { Stretch } from "../../text/document.js";
 import { colourOf } from "../fields.js";
 import { followBrowserSelection, rangeOf, reveal } from "./browser-selection.js";
@@ -11,16 +12,21 @@ interface Props {
   readonly marks: readonly Mark[];
   /** Called when a click, not a drag, lands on a mark. */
   readonly onPick: (mark: Mark) => void;
+  /** Called after each click or drag. */
+  readonly onSelected?: () => void;
+  /** The words to mark, as typed into a search box. */
+  readonly search?: string;
 }
 
 const TEXT_ID = "document-text";
+const MOST_MATCHES = 500;
 
 export function focusText(): void {
   document.getElementById(TEXT_ID)?.focus({ preventScroll: true });
 }
 
 /** A document with its values marked, in which text can be selected. */
-export function DocumentText({ cursor, marks, onPick }: Props): JSX.Element {
+export function DocumentText({ cursor, marks, onPick, onSelected, search = "" }: Props): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const blocks = useMemo(() => blocksOf(cursor.text), [cursor]);
   const content = useMemo(
@@ -39,21 +45,30 @@ export function DocumentText({ cursor, marks, onPick }: Props): JSX.Element {
       cursor.selection.subscribe((stretch) => {
         const ranges = stretch ? [rangeOf(root.current!, stretch)] : [];
         CSS.highlights.set("selection", new Highlight(...ranges));
-        for (const range of ranges) reveal(root.current!, range);
+        for (const range of ranges) revealInBlocks(root.current!, range);
       }),
     [content],
   );
+  useLayoutEffect(() => {
+    const matches = new Search(search).matches(cursor.text).slice(0, MOST_MATCHES);
+    CSS.highlights.set("search", new Highlight(...matches.map((match) => rangeOf(root.current!, match))));
+  }, [content, search]);
 
   // The listeners outlive a change of marks, which may come in the middle of a drag.
-  const latest = useRef({ marks, onPick });
-  latest.current = { marks, onPick };
+  const latest = useRef({ marks, onPick, onSelected });
+  latest.current = { marks, onPick, onSelected };
   useLayoutEffect(
     () =>
-      followBrowserSelection(root.current!, cursor, (target) => {
-        const mark = markAt(latest.current.marks, target);
-        if (mark) latest.current.onPick(mark);
-        return mark !== undefined;
-      }),
+      followBrowserSelection(
+        root.current!,
+        cursor,
+        (target) => {
+          const mark = markAt(latest.current.marks, target);
+          if (mark) latest.current.onPick(mark);
+          return mark !== undefined;
+        },
+        () => latest.current.onSelected?.(),
+      ),
     [cursor],
   );
 
@@ -63,6 +78,13 @@ export function DocumentText({ cursor, marks, onPick }: Props): JSX.Element {
       {content}
     </section>
   );
+}
+
+/** Blocks out of sight have only a guessed height. Those near the range are laid out first, or it would slide away. */
+function revealInBlocks(root: Element, range: Range): void {
+  const block = range.startContainer.parentElement?.closest(".block");
+  for (const near of [block?.previousElementSibling, block, block?.nextElementSibling]) near?.classList.add("laid-out");
+  reveal(root, range);
 }
 
 function markAt(marks: readonly Mark[], target: EventTarget | null): Mark | undefined {

@@ -1,112 +1,77 @@
-/** The tags of the documents opened in this tab: shown at once, saved in order, and undone in reverse. */
+/** The documents opened in this tab. A change to their tags is shown at once, and saved after. */
 import { type Signal, signal } from "@preact/signals";
-import type { DocumentView, Tags } from "../../server/protocol.js";
-import { call, notice, Refused, reconnections, showFailure } from "../server.js";
+import { useEffect } from "preact/hooks";
+import { type DocumentKey, type DocumentView, sameTags, type Tags, tagsOf } from "../../server/protocol.js";
+import type { Stretch } from "../../text/document.js";
+import { shortName } from "../fields.js";
+import { perform } from "../history.js";
+import { change, refusals, waiting } from "../saving.js";
+import { call, Refused, reconnections, status } from "../server.js";
+import { route } from "../shell/route.js";
 
 export type Draft = Signal<DocumentView>;
 
-interface Step {
-  readonly draft: Draft;
-  readonly before: Tags;
-  readonly after: Tags;
+const drafts = new Map<number, Draft>();
+/** Counts the changes made here. The server's word on a document is stale if one was made while it was on its way. */
+let edits = 0;
+
+function isWaiting({ key }: DocumentKey): boolean {
+  return waiting.peek().some(({ input }) => (input as Partial<DocumentKey>).key === key);
 }
 
-const drafts = new Map<number, Draft>();
-const unsaved = new Set<Draft>();
-let saving: Promise<void> | undefined;
-
-export const saveState = signal<"saved" | "saving" | "failed">("saved");
-export const history = signal<{ done: readonly Step[]; undone: readonly Step[] }>({ done: [], undone: [] });
+/** The document as it was last seen, if it has been opened. */
+export function knownDraft(index: number): Draft | undefined {
+  return drafts.get(index);
+}
 
 /** Reads a document anew. Tags that are still on their way to the disk stay as they are. */
 export async function openDraft(index: number): Promise<Draft> {
-  await saving?.catch(() => {});
-  const known = drafts.get(index)?.value.revision;
-  const view = await call("document", { index });
+  const known = drafts.get(index)?.peek();
+  const [before, wasWaiting] = [edits, known && isWaiting(known)];
+  const view = await call("document", { index }).catch((error: unknown) => {
+    if (known && error instanceof Refused && error.code === "no-server") return known;
+    throw error;
+  });
   const draft = drafts.get(index) ?? signal(view);
   drafts.set(index, draft);
-  const { tags, revision } = draft.value;
-  if (unsaved.has(draft) || (known !== undefined && known !== revision)) draft.value = { ...view, tags, revision };
-  else {
-    // Undoing now would wipe out what was done elsewhere.
-    if (view.revision !== revision) keepSteps((other) => other !== draft);
-    draft.value = view;
-  }
+  draft.value = wasWaiting || edits !== before ? { ...view, tags: draft.peek().tags } : view;
   return draft;
 }
 
-export function edit(draft: Draft, after: Tags): void {
-  history.value = { done: [...history.value.done, { draft, before: draft.value.tags, after }], undone: [] };
-  setTags(draft, after);
+/** Takes in what the project now says of a document. */
+export async function refreshTags(draft: Draft): Promise<void> {
+  const { index, key } = draft.peek();
+  if (isWaiting(draft.peek())) return;
+  const before = edits;
+  const { tags, scope } = await call("tags", { index, key });
+  const shown = draft.peek();
+  const isNews = !sameTags(tags, shown.tags) || String(scope.fields) !== String(shown.scope.fields);
+  if (isNews && edits === before) draft.value = { ...shown, tags, scope };
 }
 
-/** Gives the document that changed, if any did. */
-export function undo(): Draft | undefined {
-  const { done, undone } = history.value;
-  const step = done.at(-1);
-  if (!step) return undefined;
-  history.value = { done: done.slice(0, -1), undone: [...undone, step] };
-  setTags(step.draft, step.before);
-  return step.draft;
+/** Keeps a document that is on the screen in step with the files, whoever changes them. */
+export function useLiveTags(draft: Draft): void {
+  const { tags, manifest } = status.value!.changes;
+  const isIdle = waiting.value.length === 0;
+  useEffect(() => {
+    if (isIdle) refreshTags(draft).catch(() => {});
+  }, [draft, tags, manifest, isIdle, refusals.value, reconnections.value]);
 }
 
-export function redo(): Draft | undefined {
-  const { done, undone } = history.value;
-  const step = undone.at(-1);
-  if (!step) return undefined;
-  history.value = { done: [...done, step], undone: undone.slice(0, -1) };
-  setTags(step.draft, step.after);
-  return step.draft;
+/** `what` is such as "tag Ila", and `at` is where an undoing will point. */
+export function edit(draft: Draft, after: Tags, what: string, at?: Stretch): void {
+  const { index, key, id, tags: before } = draft.peek();
+  if (sameTags(before, after)) return;
+  const mover = (from: Tags, to: Tags) => (tried: string) => {
+    edits++;
+    draft.value = { ...draft.peek(), tags: to };
+    change("saveTags", { index, key, before: tagsOf(from), after: tagsOf(to) }, tried);
+  };
+  const { view, parameters } = route.peek();
+  perform({
+    what: `${what} in ${shortName(id)}`,
+    place: { view, parameters: { ...parameters, document: String(index), at: at && `${at.start}-${at.end}` } },
+    forwards: mover(before, after),
+    backwards: mover(after, before),
+  });
 }
-
-/** Saves what is not saved yet, and rejects unless all of it is then on disk, so that nothing goes on without it. */
-export function save(): Promise<void> {
-  if (unsaved.size > 0) saving ??= saveInOrder();
-  return saving ?? Promise.resolve();
-}
-
-function setTags(draft: Draft, tags: Tags): void {
-  draft.value = { ...draft.value, tags };
-  unsaved.add(draft);
-  save().catch(showFailure);
-}
-
-async function saveInOrder(): Promise<void> {
-  if (saveState.value === "failed") notice.value = undefined;
-  saveState.value = "saving";
-  let conflict: Refused | undefined;
-  try {
-    for (const draft of unsaved) conflict = (await saveOne(draft)) ?? conflict;
-  } finally {
-    saving = undefined;
-    saveState.value = unsaved.size > 0 ? "failed" : "saved";
-  }
-  if (conflict) throw conflict;
-}
-
-/** Gives the conflict, if the tags had to give way to someone else's. */
-async function saveOne(draft: Draft): Promise<Refused | undefined> {
-  const { index, tags, revision } = draft.value;
-  try {
-    const saved = await call("saveTags", { index, tags, revision });
-    unsaved.delete(draft);
-    // Adding it again puts it at the end of the loop that is running.
-    if (draft.value.tags !== tags) unsaved.add(draft);
-    draft.value = { ...draft.value, revision: saved.revision };
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof Refused && error.code === "conflict")) throw error;
-    draft.value = await call("document", { index });
-    unsaved.delete(draft);
-    keepSteps((other) => other !== draft);
-    return error;
-  }
-}
-
-/** Forgets how to undo and redo in the other documents. */
-export function keepSteps(isKept: (draft: Draft) => boolean): void {
-  const kept = (steps: readonly Step[]): Step[] => steps.filter(({ draft }) => isKept(draft));
-  history.value = { done: kept(history.value.done), undone: kept(history.value.undone) };
-}
-
-reconnections.subscribe(() => void save().catch(showFailure));

@@ -1,51 +1,77 @@
 /** The ways in which a user changes a document's tags. Each gives new tags and leaves the old ones for undoing. */
-import type { Tags } from "../../server/protocol.js";
-import { compareSpans, overlap, type Span, sameSpan } from "../../text/document.js";
+import { replaces } from "../../fields/overruling.js";
+import type { DocumentView, Tags } from "../../server/protocol.js";
+import { compareSpans, type Override, overlap, type Span, sameCell, sameSpan } from "../../text/document.js";
+import { bare, type Mark, textOf } from "./marks.js";
 
-const bare = ({ start, end, label }: Span): Span => ({ start, end, label });
+type Context = Pick<DocumentView, "text" | "scope">;
+
+/** What is said of a field that only a rule has is kept as overrides, so that nothing starts to be learned for it. */
+export function isLearned({ scope }: Context, label: string): boolean {
+  return scope.fields.includes(label);
+}
+
+function withOverride(tags: Tags, override: Override): Tags {
+  const others = (tags.overrides ?? []).filter((other) => !replaces(override, other));
+  return { ...tags, overrides: [...others, override].sort(compareSpans) };
+}
 
 /** Values of one field never overlap, so the new one replaces those in its way. Other fields may nest. */
-export function withTag(tags: Tags, span: Span): Tags {
+export function withValue(context: Context, tags: Tags, mark: Mark): Tags {
+  const span = bare(mark);
+  const override = { ...span, text: textOf(mark, context.text) };
+  if (!isLearned(context, span.label) || span.start === span.end) return withOverride(tags, override);
   const isRival = (other: Span): boolean => other.label === span.label && overlap(other, span);
-  return {
+  const tagged = {
     ...tags,
-    spans: [...tags.spans.filter((other) => !isRival(other)), bare(span)].sort(compareSpans),
+    spans: [...tags.spans.filter((other) => !isRival(other)), span].sort(compareSpans),
     rejected: tags.rejected?.filter((other) => !sameSpan(other, span)),
     alternatives: tags.alternatives?.filter((group) => !group.some(isRival)),
+    overrides: tags.overrides?.filter((other) => !replaces(other, span)),
   };
+  return mark.typed === undefined ? tagged : withOverride(tagged, override);
 }
 
 /** Removes a tag or turns down a proposal. Either way it is known to be wrong, and is not proposed again. */
 export function withRejection(tags: Tags, span: Span): Tags {
   const isOther = (other: Span): boolean => !sameSpan(other, span);
+  const overrides = tags.overrides?.filter((other) => isOther(other) || !sameCell(other, span));
+  if (span.start === span.end) return { ...tags, overrides };
+  const { start, end, label } = span;
   return {
     ...tags,
     spans: tags.spans.filter(isOther),
-    rejected: [...(tags.rejected ?? []).filter(isOther), bare(span)].sort(compareSpans),
+    rejected: [...(tags.rejected ?? []).filter(isOther), { start, end, label }].sort(compareSpans),
     alternatives: tags.alternatives?.filter((group) => group.every(isOther)),
+    overrides,
   };
 }
 
-/** Accepts the proposals, and says that the document has no other values. */
-export function finished(tags: Tags, proposals: readonly Span[]): Tags {
-  const { spans, rejected, alternatives } = proposals.reduce(withTag, tags);
-  return { spans, rejected, alternatives };
+/** Says that the document has no other values. */
+export function finished({ partial, completeFields, ...tags }: Tags): Tags {
+  return tags;
 }
 
 export function reopened(tags: Tags): Tags {
   return { ...tags, partial: true };
 }
 
-/**
- * Says that these are all the values of one field. Emptying a cell rejects what it showed, since a finished document
- * says nothing of a field that only a rule has.
- */
-export function withCell(tags: Tags, field: string, values: readonly Span[], shown: readonly Span[]): Tags {
+/** Says that these are all the values of one field. Without `teaches`, only the table hears of it. */
+export function withCell(context: Context, tags: Tags, label: string, values: readonly Mark[], teaches = true): Tags {
+  const isOther = (span: Span): boolean => span.label !== label;
+  if (!teaches || !isLearned(context, label)) {
+    const emptied = withOverride(tags, { start: 0, end: 0, label, text: "" });
+    return values.reduce(
+      (all, mark) => withOverride(all, { ...bare(mark), text: textOf(mark, context.text) }),
+      emptied,
+    );
+  }
   const emptied: Tags = {
     ...tags,
-    spans: tags.spans.filter((span) => span.label !== field),
-    alternatives: tags.alternatives?.filter((group) => group[0]?.label !== field),
-    completeFields: tags.partial ? [...new Set(tags.completeFields).add(field)] : undefined,
+    spans: tags.spans.filter(isOther),
+    alternatives: tags.alternatives?.filter((group) => group.every(isOther)),
+    overrides: tags.overrides?.filter(isOther),
+    completeFields: tags.partial ? [...new Set(tags.completeFields).add(label)] : undefined,
   };
-  return values.length > 0 ? values.reduce(withTag, emptied) : shown.reduce(withRejection, emptied);
+  return values.reduce((all, mark) => withValue(context, all, mark), emptied);
 }

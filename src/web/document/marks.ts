@@ -1,19 +1,32 @@
 import { applyTags } from "../../fields/overruling.js";
-import type { DocumentView, Tags } from "../../server/protocol.js";
+import type { DocumentView } from "../../server/protocol.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
 
 /** A value as it is shown in its text. */
 export interface Mark extends Span {
   /** Absent from the user's own tags. */
   readonly confidence?: number;
+  /** What the user typed in the place of its words, if it has any. */
+  readonly typed?: string;
+}
+
+export const isProposal = (mark: Mark): boolean => mark.confidence !== undefined;
+
+export function textOf(mark: Mark, text: string): string {
+  return mark.typed ?? text.slice(mark.start, mark.end);
 }
 
 /** The tags, and the values found that they leave open. */
-export function marksOf({ id, text, found, scope }: DocumentView, tags: Tags): Mark[] {
+export function marksOf({ id, text, found, scope, tags }: DocumentView): Mark[] {
   const proposed = new Set<Span>(found);
-  return applyTags({ id, text, ...tags }, found, scope).map((value) =>
-    proposed.has(value) ? value : { start: value.start, end: value.end, label: value.label },
-  );
+  return applyTags({ id, text, ...tags }, found, scope).map((value) => {
+    if (proposed.has(value)) return value;
+    return { ...bare(value), ...(value.text !== text.slice(value.start, value.end) && { typed: value.text }) };
+  });
+}
+
+export function bare({ start, end, label, item }: Span): Span {
+  return { start, end, label, ...(item !== undefined && { item }) };
 }
 
 /** All or part of a mark, with the marks inside it. */

@@ -6,8 +6,8 @@ import { offLine } from "../../fields/rules/rule.js";
 import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { Choices, Empty, ExcerptText, Passages } from "../shell/parts.js";
-import { linkTo } from "../shell/route.js";
+import { Choices, Empty, ExcerptText, PASSAGES_A_STEP, Passages } from "../shell/parts.js";
+import { linkTo, useParameter } from "../shell/route.js";
 import { PatternCode, ROLE_NAMES } from "./pattern-code.js";
 import { lastSaved, linesOf, RuleEditor, ruleDraft, setLines } from "./rule-editor.js";
 
@@ -15,7 +15,7 @@ export function PatternsView(): JSX.Element {
   const { changes } = status.value!;
   const { answer: patterns } = useAnswer("patterns", {}, [changes.model, changes.tags]);
   const rules = useAnswer("rules", {}, [changes.rules, lastSaved.value]);
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useParameter("field");
   // Until the server has answered, what this tab has just saved is the latest that is known.
   const saved = rules.waiting && rules.answer !== undefined ? (lastSaved.value?.text ?? rules.answer) : rules.answer;
   if (saved === undefined) return <div />;
@@ -60,7 +60,8 @@ export function PatternsView(): JSX.Element {
 function PatternLine({ listed, saved }: { listed: ListedPattern; saved: string }): JSX.Element {
   const { label, role, pattern, right, fires, examples, alike } = listed;
   const [isOpen, setOpen] = useState(false);
-  const { answer } = useAnswer("matches", isOpen ? { label, role, pattern } : undefined);
+  const [shown, setShown] = useState(PASSAGES_A_STEP);
+  const { answer } = useAnswer("matches", isOpen ? { label, role, pattern, shown } : undefined);
   // Its near-copies go with it, or they would find the same values in its place.
   const lines = [pattern, ...alike].map((each) => offLine({ label, role, pattern: each }));
   const isOn = !linesOf(ruleDraft.value?.text ?? saved).includes(lines[0]!);
@@ -72,7 +73,7 @@ function PatternLine({ listed, saved }: { listed: ListedPattern; saved: string }
         <PatternCode pattern={pattern} />
         {alike.length > 0 && <span class="faint">and {alike.length} like it</span>}
       </label>
-      <button type="button" class="link faint" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button type="button" class="link faint" data-repeats aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         right {right} of {fires} · matches {isOpen ? "▴" : "▾"}
       </button>
       {isOpen && answer ? (
@@ -80,7 +81,7 @@ function PatternLine({ listed, saved }: { listed: ListedPattern; saved: string }
           <p class="faint">
             {counted(answer.count, "match", "matches")} in {counted(answer.tried, "document")}
           </p>
-          <Passages passages={answer.passages} />
+          <Passages findings={answer} onMore={setShown} />
         </div>
       ) : (
         <div>{examples[0] && <ExcerptText excerpt={examples[0]} label={label} />}</div>

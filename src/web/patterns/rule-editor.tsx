@@ -1,9 +1,11 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Findings } from "../../server/actions/patterns.js";
 import { counted } from "../../text/wording.js";
-import { change, status, useAnswer } from "../server.js";
-import { Passages } from "../shell/parts.js";
+import { commit, unsavedTyping } from "../saving.js";
+import { status, useAnswer } from "../server.js";
+import { PASSAGES_A_STEP, Passages } from "../shell/parts.js";
 
 /** A change to the text of the rules. */
 export interface RuleChange {
@@ -16,6 +18,10 @@ export const ruleDraft = signal<RuleChange | undefined>(undefined);
 /** The last change that this tab saved, to show what it did. */
 export const lastSaved = signal<RuleChange | undefined>(undefined);
 
+ruleDraft.subscribe((draft) => {
+  unsavedTyping.value = draft && "Rules";
+});
+
 export function draftRules(saved: string, text: string): void {
   const before = ruleDraft.value?.before ?? saved;
   ruleDraft.value = text === before ? undefined : { before, text };
@@ -24,7 +30,7 @@ export function draftRules(saved: string, text: string): void {
 export async function saveRules(): Promise<void> {
   const draft = ruleDraft.value;
   if (!draft) return;
-  await change("saveRules", draft);
+  await commit("saveRules", draft);
   lastSaved.value = draft;
   const text = ruleDraft.value?.text ?? draft.text;
   ruleDraft.value = undefined;
@@ -48,7 +54,12 @@ export async function setLines(saved: string, lines: readonly string[], present:
 export function RuleEditor({ saved, field }: { saved: string; field: string }): JSX.Element {
   const draft = ruleDraft.value;
   const compared = draft ?? lastSaved.value;
-  const { answer, failure, waiting } = useAnswer("previewRules", compared, status.value!.changes.model);
+  const [shown, setShown] = useState(PASSAGES_A_STEP);
+  const { answer, failure, waiting } = useAnswer(
+    "previewRules",
+    compared && { ...compared, shown },
+    status.value!.changes.model,
+  );
   const discard = (): void => {
     ruleDraft.value = undefined;
   };
@@ -84,8 +95,8 @@ export function RuleEditor({ saved, field }: { saved: string; field: string }): 
                 {warning}
               </p>
             ))}
-            <Changes findings={answer.gained} how="added" />
-            <Changes findings={answer.lost} how="removed" />
+            <Changes findings={answer.gained} how="added" onMore={setShown} />
+            <Changes findings={answer.lost} how="removed" onMore={setShown} />
           </>
         )}
         {!(compared && answer) && <RuleHelp field={field} />}
@@ -94,13 +105,21 @@ export function RuleEditor({ saved, field }: { saved: string; field: string }): 
   );
 }
 
-function Changes({ findings, how }: { findings: Findings; how: string }): JSX.Element {
+function Changes({
+  findings,
+  how,
+  onMore,
+}: {
+  findings: Findings;
+  how: string;
+  onMore: (shown: number) => void;
+}): JSX.Element {
   return (
     <div>
       <h4>
         {counted(findings.count, "value")} {how}
       </h4>
-      <Passages passages={findings.passages} />
+      <Passages findings={findings} onMore={onMore} />
     </div>
   );
 }

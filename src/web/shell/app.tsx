@@ -1,10 +1,13 @@
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { save, saveState } from "../document/drafts.js";
+import { counted } from "../../text/wording.js";
+import { message, redo, undo } from "../history.js";
 import { useKeys } from "../input.js";
 import { PatternsView } from "../patterns/patterns-view.js";
 import { ProgressView } from "../progress/progress-view.js";
-import { changesOut, connected, notice, status } from "../server.js";
+import { obstacle, refusal, retry, saveState, unsavedTyping, waiting } from "../saving.js";
+import { connected, notice, status } from "../server.js";
 import { TableView } from "../table/table-view.js";
 import { TagView } from "../tag/tag-view.js";
 import { TopicsView } from "../topics/topics-view.js";
@@ -21,13 +24,13 @@ const CONTENT: Readonly<Record<View, () => JSX.Element>> = {
 
 export function App(): JSX.Element {
   const [helping, setHelping] = useState(false);
-  useKeys({ "?": () => setHelping(true) });
+  useKeys({ "?": () => setHelping(true), "ctrl+z": undo, "ctrl+shift+z": redo, "ctrl+y": redo });
   const Content = CONTENT[view.value];
   return (
     <>
       <header class="top">
         <h1>
-          <img src="icon.svg" alt="" width="26" height="26" />
+          <img src="/icon.svg" alt="" width="26" height="26" />
           Gleanery
         </h1>
         <nav aria-label="Views">
@@ -42,52 +45,90 @@ export function App(): JSX.Element {
           Keys <kbd>?</kbd>
         </button>
       </header>
+      <Alerts />
       <main>
-        <Alerts />
         {status.value && <Content />}
+        <Toast />
       </main>
       {helping && <KeyHelp onClose={() => setHelping(false)} />}
     </>
   );
 }
 
-const SAVE_STATES = { saved: "Saved", saving: "Saving…", failed: "Not saved" } as const;
+const SAVE_STATES = { saved: "Saved", saving: "Saving…", unsaved: "Not saved", failed: "Not saved" } as const;
 
 function Activity(): JSX.Element {
   const activity = connected.value && status.value?.activity;
-  const state = changesOut.value > 0 ? "saving" : saveState.value;
+  const state = saveState.value;
   return (
     <div class="activity">
       {activity && <span class="busy">{activity}…</span>}
       <span class={`save-state ${state}`} title={status.value?.project}>
-        {SAVE_STATES[state]}
+        {state === "unsaved" ? `${unsavedTyping.value} not saved` : SAVE_STATES[state]}
       </span>
     </div>
   );
 }
 
+/** Each banner but the last two is drawn from its cause, and so goes with it. */
 function Alerts(): JSX.Element {
   const problem = status.value?.problem;
-  const dismiss = (): void => {
-    notice.value = undefined;
-  };
+  const kept = waiting.value.length;
+  const isDown = !connected.value || obstacle.value?.code === "no-server";
+  const blocked = !isDown && obstacle.value?.message;
+  const dismissible = (message: Signal<string | undefined>): JSX.Element | false =>
+    !!message.value && (
+      <p>
+        <span>{message.value}</span>
+        <button
+          type="button"
+          onClick={() => {
+            message.value = undefined;
+          }}
+        >
+          Dismiss
+        </button>
+      </p>
+    );
   return (
     <div class="alerts" role="alert">
-      {!connected.value && (
+      {isDown && (
         <p>
-          The server has stopped, so nothing more can be saved. Run <code>gleanery tag</code> again, and open the
-          address that it prints.
+          <span>
+            The server does not answer. If it has stopped, run <code>gleanery tag</code> again and open the address that
+            it prints. {kept > 0 && `This browser keeps your ${counted(kept, "unsaved change")} until then.`}
+          </span>
         </p>
       )}
-      {problem && problem !== notice.value && <p>{problem}</p>}
-      {notice.value && (
+      {blocked && (
         <p>
-          {notice.value}
-          <button type="button" onClick={saveState.value === "failed" ? save : dismiss}>
-            {saveState.value === "failed" ? "Save again" : "Dismiss"}
+          <span>{blocked}</span>
+          <button type="button" onClick={retry}>
+            Save again
           </button>
         </p>
       )}
+      {problem && problem !== blocked && <p>{problem}</p>}
+      {dismissible(refusal)}
+      {dismissible(notice)}
     </div>
+  );
+}
+
+function Toast(): JSX.Element {
+  const shown = refusal.value ? undefined : message.value;
+  return (
+    <output class="toast">
+      {shown && (
+        <p>
+          {shown.text}
+          {shown.canUndo && (
+            <button type="button" onClick={undo}>
+              Undo
+            </button>
+          )}
+        </p>
+      )}
+    </output>
   );
 }

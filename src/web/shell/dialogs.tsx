@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { perform, remember, stepOf, tell } from "../history.js";
+import { commit } from "../saving.js";
 
 interface DialogProps {
   readonly title: string;
@@ -67,25 +69,49 @@ export function NameForm({ id, label, placeholder, initial, action, onName, onLe
 interface NameDialogProps {
   readonly kind: "field" | "topic";
   readonly name: string;
-  /** What goes when it is removed. */
-  readonly loss: string;
-  /** The new name is null for a removal. */
-  readonly onChange: (name: string, newName: string | null) => Promise<void>;
   readonly onClose: () => void;
+  /** Further settings. */
+  readonly children?: ComponentChildren;
 }
 
-/** Renames or removes a field or a topic. */
-export function NameDialog({ kind, name, loss, onChange, onClose }: NameDialogProps): JSX.Element {
-  const [asked, setAsked] = useState(false);
-  const rename = (newName: string): Promise<void> => onChange(name, newName).then(onClose);
-  const remove = (): Promise<void> => onChange(name, null).finally(onClose);
+/** The changes of a field and of a topic, which differ only in their actions' names. */
+const NAME_CHANGES = {
+  field: {
+    rename: (field: string, name: string) => ["renameField", { field, name }] as const,
+    remove: (field: string) => ["removeField", { field }] as const,
+    restore: (field: string) => ["restoreField", { field }] as const,
+  },
+  topic: {
+    rename: (topic: string, name: string) => ["renameTopic", { topic, name }] as const,
+    remove: (topic: string) => ["removeTopic", { topic }] as const,
+    restore: (topic: string) => ["restoreTopic", { topic }] as const,
+  },
+};
+
+/** Renames or removes a field or a topic. Either can be undone. */
+export function NameDialog({ kind, name, onClose, children }: NameDialogProps): JSX.Element {
+  const changes = NAME_CHANGES[kind];
+  const rename = async (newName: string): Promise<void> => {
+    const [action, input] = changes.rename(name, newName);
+    await commit(action, input);
+    remember(stepOf(`rename ${name} to ${newName}`, changes.rename(name, newName), changes.rename(newName, name)));
+    onClose();
+  };
+  const remove = (): void => {
+    perform(stepOf(`remove the ${kind} ${name}`, changes.remove(name), changes.restore(name)));
+    tell(`The ${kind} ${name} was removed.`, { canUndo: true });
+    onClose();
+  };
   return (
     <Dialog title={`The ${kind} ${name}`} onClose={onClose}>
       <NameForm id="new-name" label="Name" initial={name} action="Rename" onName={rename} />
-      <p class="faint">Removing it removes {loss} from every document. That cannot be undone.</p>
-      <button type="button" class="danger" onClick={() => (asked ? remove() : setAsked(true))}>
-        {asked ? `Yes, remove it and ${loss}` : `Remove the ${kind}`}
-      </button>
+      {children}
+      <p class="dialog-foot">
+        <button type="button" class="danger" onClick={remove}>
+          Remove the {kind}
+        </button>
+        <span class="faint">Its {kind === "field" ? "tags" : "labels"} go with it. Undo brings them back.</span>
+      </p>
     </Dialog>
   );
 }
@@ -106,11 +132,12 @@ const GROUPS: readonly (readonly [title: string, keys: Readonly<Record<string, s
   [
     "Tag",
     {
-      "1–9 0": "Tag the selection as that field",
+      "1–9 0": "Tag the selection, or the next one, as that field",
       F: "Name a new field",
       "J K": "Next or previous value",
       A: "Accept the proposal, as selected",
       X: "Reject the proposal, or remove the tag",
+      "Shift X": "Reject all the proposals",
       "Ctrl Z": "Undo; with Shift, redo",
     },
   ],

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { save } from "../document/drafts.js";
+import { save } from "../saving.js";
 import { request } from "../server.js";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", jsonl: "JSON Lines" } as const;

@@ -1,8 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { Findings } from "../../server/actions/patterns.js";
 import type { Passage } from "../../server/protocol.js";
+import { Search } from "../../server/search.js";
 import type { Excerpt } from "../../text/wording.js";
-import { colourOf } from "../fields.js";
-import { showDocument } from "../tag/navigation.js";
+import { colourOf, shortName } from "../fields.js";
+import { goTo } from "./route.js";
 
 /** Stands where there is nothing to show yet, and says what would bring it. */
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
@@ -27,7 +29,7 @@ export function Choices<Name extends string>({ names, chosen, onChoose, titleOf,
   return (
     <div class="choices">
       {names.map((name) => (
-        <button key={name} type="button" aria-pressed={name === chosen} onClick={() => onChoose(name)}>
+        <button key={name} type="button" data-repeats aria-pressed={name === chosen} onClick={() => onChoose(name)}>
           <bdi class={classOf?.(name)}>{titleOf?.(name) ?? name}</bdi>
         </button>
       ))}
@@ -53,14 +55,18 @@ export function PassageLink({ passage }: { readonly passage: Passage }): JSX.Ele
       type="button"
       class="passage"
       title={`${label} in ${id}`}
-      onClick={() => showDocument(index, { start, end })}
+      onClick={() => goTo("Tag", { document: index, at: `${start}-${end}` })}
     >
       <ExcerptText excerpt={passage} label={label} />
     </button>
   );
 }
 
-export function Passages({ passages }: { readonly passages: readonly Passage[] }): JSX.Element {
+/** How many passages are listed at first, and added by "Show more". */
+export const PASSAGES_A_STEP = 12;
+
+export function Passages({ findings, onMore }: { findings: Findings; onMore: (shown: number) => void }): JSX.Element {
+  const { count, passages } = findings;
   return (
     <ul>
       {passages.map((passage) => (
@@ -68,6 +74,46 @@ export function Passages({ passages }: { readonly passages: readonly Passage[] }
           <PassageLink passage={passage} />
         </li>
       ))}
+      {count > passages.length && (
+        <li>
+          <button type="button" class="link" data-repeats onClick={() => onMore(Math.max(100, 4 * passages.length))}>
+            Show more of the {count}
+          </button>
+        </li>
+      )}
     </ul>
+  );
+}
+
+/** A text with the words of a search marked. */
+export function Matched({ text, search = "" }: { text: string; search?: string | undefined }): JSX.Element {
+  const matches = search ? new Search(search).matches(text) : [];
+  return (
+    <>
+      {matches.flatMap(({ start, end }, place) => [
+        text.slice(matches[place - 1]?.end ?? 0, start),
+        <mark key={start} class="match">
+          {text.slice(start, end)}
+        </mark>,
+      ])}
+      {text.slice(matches.at(-1)?.end ?? 0)}
+    </>
+  );
+}
+
+/** Where room is short the folders give way, and the file's own name stays. */
+export function DocumentName({ id, search }: { id: string; search?: string | undefined }): JSX.Element {
+  const [, folders, file] = /^(.*\/)?(.*)$/s.exec(shortName(id))!;
+  return (
+    <span class="document-name" title={id}>
+      {folders && (
+        <bdi class="folders">
+          <Matched text={folders} search={search} />
+        </bdi>
+      )}
+      <bdi>
+        <Matched text={file!} search={search} />
+      </bdi>
+    </span>
   );
 }

@@ -6,13 +6,14 @@ import { counted } from "../../text/wording.js";
 import { focusText } from "../document/document-text.js";
 import { colourOf, fields, percent, shortName } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { showDocument } from "../tag/navigation.js";
+import { DocumentName, Matched } from "../shell/parts.js";
+import { goTo } from "../shell/route.js";
 
 export interface CellPlace {
   /** The document. */
   readonly index: number;
   readonly field: string;
-  /** Where its row stood when it was chosen. Learning may move the row; the keys go on from here. */
+  /** Where its row stands. No row moves while a cell is open. */
   readonly row: number;
 }
 
@@ -26,6 +27,8 @@ interface Props {
 const GRID_ID = "grid";
 /** In pixels, as in styles/table.css. */
 const ROW_HEIGHT = 36;
+/** In characters. */
+const MATCH_WIDTH = 56;
 /** Rows are fetched three pages at a time: that in sight, and one on each side. */
 const PAGE = 100;
 const MOVES: ReadonlyMap<string, readonly [rows: number, columns: number]> = new Map([
@@ -43,16 +46,24 @@ export function Grid({ query, onSort, place, onPlace }: Props): JSX.Element {
   const { scroller, first, after } = useRowsInSight(ROW_HEIGHT);
   const window = { from: Math.max(0, Math.floor(first / PAGE) - 1) * PAGE, count: 3 * PAGE };
   const { changes, documents } = status.value!;
-  const { answer } = useAnswer("rows", { ...query, ...window }, changes);
+  const asked = JSON.stringify(query);
+  const shown = useRef<{ asked: string; order: string }>(undefined);
+  const order = place && shown.current?.asked === asked ? shown.current.order : undefined;
+  const { answer, waiting } = useAnswer("rows", { ...query, ...window, order }, changes);
+  if (answer && !waiting) shown.current = { asked, order: answer.order };
   const { total = 0, from = 0, rows = [] } = answer ?? {};
   const positions = Array.from({ length: Math.max(0, Math.min(after, total) - first) }, (_, n) => first + n);
   // Measured on the first rows with values, and then kept, so that columns hold still while the user scrolls.
   const hasValues = rows.some(({ cells }) => cells.some(({ text }) => text));
-  const widths = useMemo(() => columnWidths(rows), [fields.value, hasValues]);
-  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [query]);
+  const measured = useMemo(() => columnWidths(rows), [fields.value, hasValues]);
+  const widths = query.search ? [...measured, MATCH_WIDTH] : measured;
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [asked]);
+  // After a reload or an undoing the open cell may be far off, and its row not yet drawn.
   useLayoutEffect(() => {
-    scroller.current?.querySelector("td[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [place]);
+    const cell = scroller.current?.querySelector("td[aria-current=true]");
+    if (cell) cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+    else if (place) scroller.current?.scrollTo({ top: (place.row - 3) * ROW_HEIGHT });
+  }, [place?.index, place?.field, total > 0]);
 
   const move = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget) return;
@@ -60,7 +71,8 @@ export function Grid({ query, onSort, place, onPlace }: Props): JSX.Element {
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
     if (!step) return void focusText();
-    const row = place ? place.row + step[0] : 0;
+    const own = rows.findIndex(({ index }) => index === place?.index);
+    const row = place ? (own < 0 ? place.row : from + own) + step[0] : 0;
     const field = fields.value[place ? fields.value.indexOf(place.field) + step[1] : 0];
     const index = place && step[0] === 0 ? place.index : rows[row - from]?.index;
     if (index !== undefined && field !== undefined) onPlace({ index, field, row });
@@ -76,11 +88,11 @@ export function Grid({ query, onSort, place, onPlace }: Props): JSX.Element {
               <col key={column} style={{ width: `${width}ch` }} />
             ))}
           </colgroup>
-          <Head sort={query.sort} onSort={onSort} />
+          <Head sort={query.sort} hasMatches={query.search !== ""} onSort={onSort} />
           <tbody>
             <Gap rows={Math.min(first, total)} />
             {positions.map((row) => (
-              <Row key={row} row={row} view={rows[row - from]} place={place} onPlace={onPlace} />
+              <Row key={row} row={row} view={rows[row - from]} search={query.search} place={place} onPlace={onPlace} />
             ))}
             <Gap rows={total - after} />
           </tbody>
@@ -121,7 +133,15 @@ function Gap({ rows }: { readonly rows: number }): JSX.Element | null {
   return rows > 0 ? <tr class="gap" style={{ height: `${rows * ROW_HEIGHT}px` }} /> : null;
 }
 
-function Head({ sort, onSort }: { sort: TableQuery["sort"]; onSort: Props["onSort"] }): JSX.Element {
+function Head({
+  sort,
+  hasMatches,
+  onSort,
+}: {
+  sort: TableQuery["sort"];
+  hasMatches: boolean;
+  onSort: Props["onSort"];
+}): JSX.Element {
   return (
     <thead>
       <tr aria-rowindex={1}>
@@ -131,12 +151,18 @@ function Head({ sort, onSort }: { sort: TableQuery["sort"]; onSort: Props["onSor
           const next = order === "descending" ? undefined : order ? "descending" : "ascending";
           return (
             <th key={field} scope="col" aria-sort={order}>
-              <button type="button" title="Sort" onClick={() => onSort(next ? { by: next, field } : { by: "order" })}>
+              <button
+                type="button"
+                title="Sort"
+                data-repeats
+                onClick={() => onSort(next ? { by: next, field } : { by: "order" })}
+              >
                 <bdi class={`swatch ${colourOf(field)}`}>{field}</bdi>
               </button>
             </th>
           );
         })}
+        {hasMatches && <th scope="col">In the text</th>}
       </tr>
     </thead>
   );
@@ -144,18 +170,19 @@ function Head({ sort, onSort }: { sort: TableQuery["sort"]; onSort: Props["onSor
 
 interface RowProps extends Pick<Props, "place" | "onPlace"> {
   readonly row: number;
+  readonly search: string;
   /** Absent until it has been fetched. */
   readonly view: RowView | undefined;
 }
 
-function Row({ row, view, place, onPlace }: RowProps): JSX.Element {
+function Row({ row, view, search, place, onPlace }: RowProps): JSX.Element {
   if (!view) return <tr aria-rowindex={row + 2} />;
-  const { index, id, remark, cells } = view;
+  const { index, id, remark, cells, match } = view;
   return (
     <tr aria-rowindex={row + 2}>
       <th scope="row">
-        <button type="button" tabIndex={-1} title={`Tag ${id}`} onClick={() => showDocument(index)}>
-          <bdi>{shortName(id)}</bdi>
+        <button type="button" tabIndex={-1} onClick={() => goTo("Tag", { document: index })}>
+          <DocumentName id={id} search={search} />
         </button>
       </th>
       {remark ? (
@@ -167,16 +194,27 @@ function Row({ row, view, place, onPlace }: RowProps): JSX.Element {
           <Cell
             key={field}
             cell={cells[column]}
+            search={search}
             isCurrent={place?.index === index && place.field === field}
             onClick={() => onPlace({ index, field, row })}
           />
         ))
       )}
+      {search && (
+        <td class="excerpt">
+          <bdi>{match && <Matched text={match.before + match.match + match.after} search={search} />}</bdi>
+        </td>
+      )}
     </tr>
   );
 }
 
-function Cell(props: { cell: CellView | undefined; isCurrent: boolean; onClick: () => void }): JSX.Element {
+function Cell(props: {
+  cell: CellView | undefined;
+  search: string;
+  isCurrent: boolean;
+  onClick: () => void;
+}): JSX.Element {
   const { text, confidence = 0, checked, doubtful } = props.cell ?? {};
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the grid around it takes the keys
@@ -187,7 +225,9 @@ function Cell(props: { cell: CellView | undefined; isCurrent: boolean; onClick: 
       title={checked ? text : text ? `${text} (${percent(confidence)} sure)` : "Nothing found"}
     >
       <div>
-        <bdi>{text}</bdi>
+        <bdi>
+          <Matched text={text ?? ""} search={props.search} />
+        </bdi>
       </div>
     </td>
   );

@@ -1,37 +1,44 @@
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { TableQuery } from "../../server/table/query.js";
-import { redo, undo } from "../document/drafts.js";
 import { fields } from "../fields.js";
-import { useKeys } from "../input.js";
+import { status } from "../server.js";
 import { Downloads } from "../shell/downloads.js";
 import { Empty } from "../shell/parts.js";
-import { linkTo } from "../shell/route.js";
+import { linkTo, type Route, route, setParameters } from "../shell/route.js";
 import { CellPanel } from "./cell-panel.js";
 import { type CellPlace, Grid } from "./grid.js";
 
 type Filter = TableQuery["filter"];
 
-const EVERYTHING: TableQuery = { search: "", filter: { show: "all" }, sort: { by: "order" } };
+/** As the address spells it: `filled:rent`. */
+const spelled = ({ show, ...more }: Filter): string => ("field" in more ? `${show}:${more.field}` : show);
 
-/** It outlives the view, so that a look at a document does not lose the search. */
-const query = signal(EVERYTHING);
+/** A filter or an order by a field that has been renamed or removed would not be shown, and so is dropped. */
+function queryIn({ search = "", show, sort }: Route["parameters"]): TableQuery {
+  const [by = "", ...rest] = sort?.split(":") ?? [];
+  const field = rest.join(":");
+  const byField = (by === "ascending" || by === "descending") && fields.value.includes(field);
+  return {
+    search,
+    filter: filters().find(([, filter]) => spelled(filter) === show)?.[1] ?? { show: "all" },
+    sort: byField ? { by, field } : { by: by === "doubt" ? by : "order" },
+  };
+}
 
-// A filter on a field that has been renamed or removed would hide rows, and not be shown.
-fields.subscribe((names) => {
-  const { search, filter, sort } = query.peek();
-  const isGone = [filter, sort].some((part) => "field" in part && !names.includes(part.field));
-  if (isGone) query.value = { ...EVERYTHING, search };
-});
+function setSort(sort: TableQuery["sort"]): void {
+  setParameters({ sort: "field" in sort ? `${sort.by}:${sort.field}` : sort.by === "doubt" ? sort.by : undefined });
+}
 
-function refine(part: Partial<TableQuery>): void {
-  query.value = { ...query.value, ...part };
+function setPlace(place: CellPlace | undefined): void {
+  setParameters({ document: place?.index, field: place?.field, row: place?.row, at: undefined });
 }
 
 export function TableView(): JSX.Element {
-  const [place, setPlace] = useState<CellPlace>();
-  useKeys({ "ctrl+z": undo, "ctrl+shift+z": redo, "ctrl+y": redo });
+  const { parameters } = route.value;
+  const { document, field = "", row } = parameters;
+  const query = queryIn(parameters);
+  const isOpen = Number(document) < status.value!.documents && fields.value.includes(field);
+  const place = isOpen ? { index: Number(document), field, row: Number(row) || 0 } : undefined;
   if (fields.value.length === 0) {
     return (
       <Empty title="No columns yet">
@@ -41,10 +48,10 @@ export function TableView(): JSX.Element {
   }
   return (
     <div class="table-view">
-      <Toolbar />
+      <Toolbar query={query} />
       <div class="table-and-panel">
-        <Grid query={query.value} onSort={(sort) => refine({ sort })} place={place} onPlace={setPlace} />
-        {place && <CellPanel place={place} onClose={() => setPlace(undefined)} />}
+        <Grid query={query} onSort={setSort} place={place} onPlace={setPlace} />
+        {place && <CellPanel place={place} search={query.search} onClose={() => setPlace(undefined)} />}
       </div>
     </div>
   );
@@ -63,8 +70,7 @@ function filters(): [name: string, filter: Filter][] {
   ];
 }
 
-function Toolbar(): JSX.Element {
-  const { search, filter, sort } = query.value;
+function Toolbar({ query: { search, filter, sort } }: { readonly query: TableQuery }): JSX.Element {
   return (
     <div class="toolbar">
       <input
@@ -73,15 +79,15 @@ function Toolbar(): JSX.Element {
         placeholder="Search names and texts"
         dir="auto"
         value={search}
-        onInput={(event) => refine({ search: event.currentTarget.value })}
+        onInput={(event) => setParameters({ search: event.currentTarget.value })}
       />
       <select
         aria-label="Show"
-        value={JSON.stringify(filter)}
-        onChange={(event) => refine({ filter: JSON.parse(event.currentTarget.value) })}
+        value={spelled(filter)}
+        onChange={(event) => setParameters({ show: event.currentTarget.value })}
       >
         {filters().map(([name, choice]) => (
-          <option key={name} value={JSON.stringify(choice)}>
+          <option key={name} value={spelled(choice)}>
             {name}
           </option>
         ))}
@@ -90,7 +96,7 @@ function Toolbar(): JSX.Element {
         <input
           type="checkbox"
           checked={sort.by === "doubt"}
-          onChange={(event) => refine({ sort: { by: event.currentTarget.checked ? "doubt" : "order" } })}
+          onChange={(event) => setSort({ by: event.currentTarget.checked ? "doubt" : "order" })}
         />
         Most doubtful first
       </label>

@@ -1,28 +1,34 @@
 import type { JSX } from "preact";
 import { counted } from "../../text/wording.js";
-import { fields, shortName } from "../fields.js";
+import { fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { linkTo } from "../shell/route.js";
-import { annotation, showDocument } from "./navigation.js";
+import { DocumentName } from "../shell/parts.js";
+import { goTo, linkTo } from "../shell/route.js";
+import { annotation } from "./navigation.js";
 
 /** The documents that have tags, to go back to. */
 export function DocumentList(): JSX.Element {
-  const { documents, finished, partlyTagged, changes } = status.value!;
+  const { documents, finished, finishedExcept, partlyTagged, changes } = status.value!;
   const { answer = [] } = useAnswer("tagged", {}, changes.tags);
   const open = annotation.value?.draft.value.index;
   return (
     <aside class="document-list" aria-label="Tagged documents">
       <p class="tally">
-        <strong>{finished}</strong> finished
+        <strong>{finished + finishedExcept.count}</strong> finished
       </p>
       <p class="faint">of {counted(documents, "document")}</p>
+      {finishedExcept.count > 0 && (
+        <p class="faint">
+          {finishedExcept.count} of them not yet for {finishedExcept.fields.join(", ")}
+        </p>
+      )}
       {partlyTagged > 0 && <p class="faint">and {partlyTagged} partly tagged</p>}
       <ul>
         {answer.map(({ index, id, state }) => (
           <li key={index}>
-            <button type="button" title={id} aria-current={index === open} onClick={() => showDocument(index)}>
+            <button type="button" aria-current={index === open} onClick={() => goTo("Tag", { document: index })}>
               <span class={state === "finished" ? "dot full" : "dot"} role="img" aria-label={state} />
-              <bdi>{shortName(id)}</bdi>
+              <DocumentName id={id} />
               {state === "changed" && (
                 <span class="badge" aria-hidden="true">
                   changed
@@ -41,7 +47,8 @@ const GUIDED_DOCUMENTS = 4;
 
 /** The next step, for a newcomer. */
 export function Guide(): JSX.Element | null {
-  const { finished, documents } = status.value!;
+  const { documents, finishedExcept } = status.value!;
+  const finished = status.value!.finished + finishedExcept.count;
   if (finished >= GUIDED_DOCUMENTS) return null;
   return (
     <section class="guide" aria-label="What to do next">

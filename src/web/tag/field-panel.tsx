@@ -1,13 +1,16 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { counted } from "../../text/wording.js";
 import { focusText } from "../document/document-text.js";
-import { keepSteps, openDraft, save } from "../document/drafts.js";
-import type { Mark } from "../document/marks.js";
+import { refreshTags } from "../document/drafts.js";
+import { isLearned } from "../document/edits.js";
+import { type Mark, textOf } from "../document/marks.js";
 import { colourOf, FIELD_KEYS, fields, percent } from "../fields.js";
-import { change } from "../server.js";
+import { remember, stepOf, tell } from "../history.js";
+import { commit } from "../saving.js";
+import { status } from "../server.js";
 import { NameDialog, NameForm } from "../shell/dialogs.js";
 import type { AnnotationState } from "./annotation.js";
-import { showDocument } from "./navigation.js";
 
 const NEW_FIELD_ID = "new-field";
 /** A field with more values than this, as in a long log, lists only the first. All are marked in the text. */
@@ -29,19 +32,22 @@ function thenText(action: () => void): () => void {
 export function FieldPanel({ open }: { readonly open: AnnotationState }): JSX.Element {
   const [editing, setEditing] = useState<string>();
   const addField = async (name: string): Promise<void> => {
-    await save();
-    await change("addField", { name });
-    // The finished documents have just changed, and can no longer be taken back to what they were.
-    keepSteps((draft) => draft === open.draft);
-    await openDraft(open.draft.value.index);
+    const { finished } = status.value!;
+    await commit("addField", { name });
+    remember(
+      stepOf(
+        `add the field ${name}`,
+        ["restoreField", { field: name }],
+        ["removeField", { field: name, ifUnused: true }],
+      ),
+    );
+    await refreshTags(open.draft);
     if (open.hasFreshSelection()) open.tag(name);
+    if (finished > 0)
+      tell(
+        `Nobody has looked for ${name} in the ${counted(finished, "finished document")}. Their other tags still teach.`,
+      );
     focusText();
-  };
-  const changeField = async (field: string, name: string | null): Promise<void> => {
-    await save();
-    await change("changeField", { field, name });
-    keepSteps(() => false);
-    await showDocument(open.draft.value.index);
   };
   return (
     <aside class="field-panel" aria-label="Fields">
@@ -52,11 +58,22 @@ export function FieldPanel({ open }: { readonly open: AnnotationState }): JSX.El
         return (
           <div key={field} class={`field ${colourOf(field)}`}>
             <div class="field-head">
-              <button type="button" title={`Tag the selection as ${field}`} onClick={thenText(() => open.tag(field))}>
+              <button
+                type="button"
+                title={`Tag the selection as ${field}`}
+                aria-pressed={open.armed.value === field}
+                onClick={thenText(() => open.chooseField(field))}
+              >
                 <kbd>{FIELD_KEYS[place] ?? "·"}</kbd>
                 <bdi>{field}</bdi>
               </button>
-              <button type="button" class="icon" aria-label={`Change ${field}`} onClick={() => setEditing(field)}>
+              <button
+                type="button"
+                class="icon"
+                aria-label={`Change ${field}`}
+                disabled={!isLearned(open.draft.value, field)}
+                onClick={() => setEditing(field)}
+              >
                 ⋯
               </button>
             </div>
@@ -77,24 +94,21 @@ export function FieldPanel({ open }: { readonly open: AnnotationState }): JSX.El
         onName={addField}
         onLeave={focusText}
       />
-      {editing && (
-        <NameDialog
-          kind="field"
-          name={editing}
-          loss="its tags"
-          onChange={changeField}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
+      {editing && <NameDialog kind="field" name={editing} onClose={() => setEditing(undefined)} />}
     </aside>
   );
 }
 
 function ValueLine({ open, mark, isCurrent }: { open: AnnotationState; mark: Mark; isCurrent: boolean }): JSX.Element {
-  const text = open.cursor.text.slice(mark.start, mark.end);
+  const text = textOf((isCurrent && open.adjusted()) || mark, open.cursor.text);
   const { confidence } = mark;
+  const line = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    const panel = line.current!.closest(".field-panel")!;
+    if (isCurrent && panel.scrollHeight > panel.clientHeight) line.current!.scrollIntoView({ block: "nearest" });
+  }, [isCurrent]);
   return (
-    <li class={confidence === undefined ? "value" : "value proposed"} aria-current={isCurrent}>
+    <li ref={line} class={confidence === undefined ? "value" : "value proposed"} aria-current={isCurrent}>
       <button type="button" class="words" dir="auto" onClick={thenText(() => open.pick(mark))}>
         {text}
       </button>

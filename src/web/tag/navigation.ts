@@ -1,11 +1,10 @@
-import { effect, signal } from "@preact/signals";
-import type { Stretch } from "../../text/document.js";
-import { type Draft, openDraft, save } from "../document/drafts.js";
+/** Which document is open in the Tag view, and how the user came to it. The address names it. */
+import { effect, signal, untracked } from "@preact/signals";
+import { type Draft, knownDraft, openDraft } from "../document/drafts.js";
+import { save } from "../saving.js";
 import { call, status } from "../server.js";
-import { goTo } from "../shell/route.js";
+import { goTo, type Route, route, view } from "../shell/route.js";
 import { AnnotationState } from "./annotation.js";
-
-/** Which document is open in the Tag view, and how the user came to it. */
 
 /** Null when no document is left to tag. */
 export const annotation = signal<AnnotationState | undefined | null>(undefined);
@@ -14,51 +13,101 @@ export const visited = signal<readonly number[]>([]);
 /** While true, keys must not reach the document that is being left. */
 export const turning = signal(false);
 
-export function showDraft(draft: Draft | undefined): void {
-  if (draft && draft !== annotation.value?.draft) turnTo(draft);
-}
+/** The latest turn. One that has been overtaken, as by an undoing, comes to nothing. */
+let turns = 0;
+let lastTurn: Promise<void> = Promise.resolve();
 
-export async function showDocument(index: number, at?: Stretch): Promise<void> {
-  await turn(async () => turnTo(await openDraft(index)));
-  if (at) annotation.value?.cursor.select(at, false);
-  goTo("Tag");
-}
-
-export function showNext(): Promise<void> {
-  return turn(async () => {
-    await save();
-    const { index } = await call("next", { seen: seen() });
-    turnTo(index === undefined ? null : await openDraft(index));
-  });
-}
-
-export function showPrevious(): Promise<void> {
-  return turn(async () => {
-    const index = visited.value.at(-1);
-    if (index === undefined) return;
-    annotation.value = new AnnotationState(await openDraft(index));
-    visited.value = visited.value.slice(0, -1);
-  });
-}
+const openIndex = (): number | undefined => annotation.peek()?.draft.peek().index;
 
 function seen(): number[] {
-  return annotation.value ? [...visited.value, annotation.value.draft.value.index] : [...visited.value];
+  const open = openIndex();
+  return open === undefined ? [...visited.value] : [...visited.value, open];
 }
 
-function turnTo(draft: Draft | null): void {
-  visited.value = seen().filter((index) => index !== draft?.value.index);
+function open(draft: Draft | null): void {
+  visited.value = seen().filter((index) => index !== draft?.peek().index);
   annotation.value = draft && new AnnotationState(draft);
 }
 
-async function turn(work: () => Promise<void>): Promise<void> {
-  if (turning.value) return;
+function turn(find: () => Promise<Draft | null>, then: (draft: Draft | null) => void): Promise<void> {
+  const own = ++turns;
   turning.value = true;
-  await work().finally(() => {
-    turning.value = false;
-  });
+  lastTurn = find()
+    .then((draft) => {
+      if (own !== turns) return;
+      open(draft);
+      then(draft);
+    })
+    .finally(() => {
+      if (own === turns) turning.value = false;
+    });
+  return lastTurn;
 }
 
-// Proposals are renewed once, when learning has caught up, and never under the hands of a user who has begun.
+/** For a key that was pressed just before its document came. */
+export function afterTurn(action: (open: AnnotationState) => void): void {
+  void lastTurn.then(
+    () => annotation.value && action(annotation.value),
+    () => {},
+  );
+}
+
+export async function showNext(): Promise<void> {
+  if (turning.peek()) return;
+  const how = route.peek().parameters.document === undefined ? "replace" : "push";
+  await turn(
+    async () => {
+      await save();
+      const { index } = await call("next", { seen: seen() });
+      return index === undefined ? null : openDraft(index);
+    },
+    (draft) => view.peek() === "Tag" && goTo("Tag", { document: draft?.peek().index }, how),
+  );
+}
+
+export async function showPrevious(): Promise<void> {
+  const earlier = visited.value;
+  const index = earlier.at(-1);
+  if (index === undefined || turning.peek()) return;
+  await turn(
+    () => openDraft(index),
+    () => {
+      visited.value = earlier.slice(0, -1);
+      goTo("Tag", { document: index });
+    },
+  );
+}
+
+function follow({ document, at }: Route["parameters"]): void {
+  const point = (): void => {
+    const [start = 0, end = 0] = at?.split("-").map(Number) ?? [];
+    if (start < end) annotation.peek()?.show({ start, end });
+  };
+  const index = Number(document);
+  if (!Number.isInteger(index)) {
+    if (annotation.peek() === undefined) void showNext();
+    else if (openIndex() !== undefined) goTo("Tag", { document: openIndex() }, "replace");
+    return;
+  }
+  const known = knownDraft(index);
+  if (!known) return void turn(() => openDraft(index), point).catch(showNext);
+  // At once, so that the key after an undoing finds the document that was undone in.
+  turns++;
+  turning.value = false;
+  if (index !== openIndex()) {
+    open(known);
+    void annotation.peek()!.renewProposals();
+  }
+  point();
+}
+
+/** Shows the document that the address names, for as long as the Tag view is there. Gives the function that ends this. */
+export function followAddress(): () => void {
+  void annotation.peek()?.renewProposals();
+  return route.subscribe(({ view, parameters }) => view === "Tag" && untracked(() => follow(parameters)));
+}
+
+// Proposals are renewed once, when learning has caught up, and never after the user has begun to tag.
 effect(() => {
   const open = annotation.value;
   if (status.value?.proposalsAreCurrent && open?.awaitsProposals()) void open.renewProposals();

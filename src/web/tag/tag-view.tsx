@@ -1,29 +1,22 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { cursorKeys, snapping } from "../document/cursor.js";
 import { DocumentText, focusText } from "../document/document-text.js";
-import { edit, history, redo, undo } from "../document/drafts.js";
+import { edit, useLiveTags } from "../document/drafts.js";
 import { reopened } from "../document/edits.js";
 import { FIELD_KEYS, fields } from "../fields.js";
+import { redo, steps, undo } from "../history.js";
 import { type Keys, useKeys } from "../input.js";
-import { Empty } from "../shell/parts.js";
+import { DocumentName, Empty } from "../shell/parts.js";
 import { linkTo } from "../shell/route.js";
 import type { AnnotationState } from "./annotation.js";
 import { DocumentList, Guide } from "./document-list.js";
 import { FieldPanel, focusNewField } from "./field-panel.js";
-import { annotation, showDraft, showNext, showPrevious, turning, visited } from "./navigation.js";
+import { afterTurn, annotation, followAddress, showNext, showPrevious, turning, visited } from "./navigation.js";
 
 export function TagView(): JSX.Element {
-  useEffect(() => {
-    if (annotation.value) void annotation.value.renewProposals();
-    else void showNext();
-  }, []);
-  useKeys({
-    b: showPrevious,
-    "ctrl+z": () => showDraft(undo()),
-    "ctrl+shift+z": () => showDraft(redo()),
-    "ctrl+y": () => showDraft(redo()),
-  });
+  useLayoutEffect(followAddress, []);
+  useKeys({ b: showPrevious });
   return (
     <div class="tag-view">
       <DocumentList />
@@ -38,9 +31,18 @@ export function TagView(): JSX.Element {
   );
 }
 
+const hasText = (open: AnnotationState): boolean => /\S/.test(open.cursor.text);
+
+/** While the next document is on its way, only the keys that change nothing are kept for it. */
+const KEYS_WHILE_TURNING: Keys = {
+  j: () => afterTurn((open) => open.pickBeside(1)),
+  k: () => afterTurn((open) => open.pickBeside(-1)),
+};
+
 function finishAndMoveOn(open: AnnotationState): void {
-  if (fields.value.length === 0) return void focusNewField();
-  open.finish();
+  if (turning.value) return;
+  if (hasText(open) && fields.value.length === 0) return void focusNewField();
+  if (hasText(open)) open.finish();
   void showNext();
 }
 
@@ -56,6 +58,11 @@ function keysOf(open: AnnotationState): Keys {
     k: () => open.pickBeside(-1),
     a: () => open.acceptSelected(),
     x: reject,
+    "shift+x": () => open.rejectAll(),
+    escape: () => {
+      open.armed.value = undefined;
+      open.cursor.clear();
+    },
     delete: reject,
     backspace: reject,
     f: focusNewField,
@@ -67,14 +74,18 @@ function keysOf(open: AnnotationState): Keys {
 function OpenDocument({ open }: { readonly open: AnnotationState }): JSX.Element {
   const { index, id, tags, problem, changed } = open.draft.value;
   const proposals = open.proposals().length;
-  useKeys(turning.value ? {} : keysOf(open));
+  useKeys(turning.value ? KEYS_WHILE_TURNING : keysOf(open));
   useLayoutEffect(focusText, [open]);
+  useLiveTags(open.draft);
+  const canFinish = tags.partial && hasText(open);
   return (
     <div class="open-document">
       <Guide />
       <article class="card" aria-busy={turning.value}>
         <header>
-          <h2 dir="auto">{id}</h2>
+          <h2>
+            <DocumentName id={id} />
+          </h2>
           <TagState open={open} />
           <label class="switch">
             <input
@@ -94,29 +105,50 @@ function OpenDocument({ open }: { readonly open: AnnotationState }): JSX.Element
             anew.
           </p>
         )}
-        <DocumentText key={index} cursor={open.cursor} marks={open.marks.value} onPick={(mark) => open.pick(mark)} />
+        <DocumentText
+          key={index}
+          cursor={open.cursor}
+          marks={open.marks.value}
+          onPick={(mark) => open.pick(mark)}
+          onSelected={() => open.selected()}
+        />
+        {open.armed.value && (
+          <p class="hint">
+            Now select the words for <strong>{open.armed.value}</strong>. <kbd>Esc</kbd> cancels.
+          </p>
+        )}
         <footer>
-          <button type="button" class="quiet" disabled={visited.value.length === 0} onClick={showPrevious}>
+          <button type="button" class="quiet" data-repeats disabled={visited.value.length === 0} onClick={showPrevious}>
             Back <kbd>B</kbd>
           </button>
-          <button type="button" class="quiet" disabled={!history.value.done.length} onClick={() => showDraft(undo())}>
+          <button type="button" class="quiet" data-repeats disabled={!steps.value.done.length} onClick={undo}>
             Undo
           </button>
-          <button type="button" class="quiet" disabled={!history.value.undone.length} onClick={() => showDraft(redo())}>
+          <button type="button" class="quiet" data-repeats disabled={!steps.value.undone.length} onClick={redo}>
             Redo
           </button>
           <span class="spacer" />
+          {proposals > 1 && (
+            <button type="button" class="quiet" onClick={() => open.rejectAll()}>
+              Reject all
+            </button>
+          )}
           {tags.partial ? (
             <button type="button" onClick={showNext}>
               Skip <kbd>S</kbd>
             </button>
           ) : (
-            <button type="button" onClick={() => edit(open.draft, reopened(tags))}>
+            <button type="button" onClick={() => edit(open.draft, reopened(tags), "reopen the tagging")}>
               Mark as partly tagged
             </button>
           )}
-          <button type="button" class="primary" disabled={!fields.value.length} onClick={() => finishAndMoveOn(open)}>
-            {!tags.partial ? "Next" : proposals > 0 ? `Accept ${proposals} and finish` : "Finish"} <kbd>Enter</kbd>
+          <button
+            type="button"
+            class="primary"
+            disabled={canFinish && !fields.value.length}
+            onClick={() => finishAndMoveOn(open)}
+          >
+            {!canFinish ? "Next" : proposals > 0 ? `Accept ${proposals} and finish` : "Finish"} <kbd>Enter</kbd>
           </button>
         </footer>
       </article>

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import type { PlacedEvent } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
 import { indirectText } from "../../topics/tables.js";
-import { shortName } from "../fields.js";
 import { useAnswer } from "../server.js";
 import { Downloads } from "../shell/downloads.js";
-import { showDocument } from "../tag/navigation.js";
+import { DocumentName, Matched } from "../shell/parts.js";
+import { goTo } from "../shell/route.js";
 import { topicNews, useListControls } from "./list-controls.js";
 
 interface Props {
@@ -38,7 +38,7 @@ export function EventList({ topic, isWhole }: Props): JSX.Element {
             </tr>
           </thead>
           {answer?.events.map((event, place) => (
-            <EventRows key={place} event={event} />
+            <EventRows key={place} event={event} search={query.search} />
           ))}
         </table>
         {more(answer?.total ?? 0)}
@@ -47,7 +47,7 @@ export function EventList({ topic, isWhole }: Props): JSX.Element {
   );
 }
 
-function EventRows({ event }: { readonly event: PlacedEvent }): JSX.Element {
+function EventRows({ event, search }: { event: PlacedEvent; search: string }): JSX.Element {
   const { index, id, subject, verb, object, negated, sentence } = event;
   return (
     <tbody>
@@ -57,14 +57,14 @@ function EventRows({ event }: { readonly event: PlacedEvent }): JSX.Element {
         <td dir="auto">{object}</td>
         <td dir="auto">{indirectText(event)}</td>
         <td>
-          <button type="button" class="link" title={id} onClick={() => showDocument(index)}>
-            <bdi>{shortName(id)}</bdi>
+          <button type="button" class="link" title={id} onClick={() => goTo("Tag", { document: index })}>
+            <DocumentName id={id} />
           </button>
         </td>
       </tr>
       <tr>
         <td class="faint" colSpan={5} dir="auto">
-          {sentence}
+          <Matched text={sentence} search={search} />
         </td>
       </tr>
     </tbody>

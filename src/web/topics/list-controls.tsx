@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { status } from "../server.js";
+import { useParameter } from "../shell/route.js";
 
 const STEP = 30;
 
@@ -19,7 +20,9 @@ export interface ListControls {
 
 /** The search box over a long list, and the button that lengthens it. */
 export function useListControls(placeholder: string): ListControls {
-  const [query, setQuery] = useState({ search: "", count: STEP });
+  const [search = "", setSearch] = useParameter("search");
+  const [count, setCount] = useState(STEP);
+  const query = { search, count };
   return {
     query,
     searchBox: (
@@ -28,12 +31,13 @@ export function useListControls(placeholder: string): ListControls {
         aria-label="Search"
         placeholder={placeholder}
         dir="auto"
-        onInput={(event) => setQuery({ search: event.currentTarget.value, count: STEP })}
+        value={search}
+        onInput={(event) => setSearch(event.currentTarget.value)}
       />
     ),
     more: (total) =>
       total > query.count && (
-        <button type="button" class="more" onClick={() => setQuery({ ...query, count: query.count + STEP })}>
+        <button type="button" class="more" data-repeats onClick={() => setCount(count + STEP)}>
           Show more
         </button>
       ),

@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RuleWithVerdict, Verdict } from "../../server/actions/topics.js";
+import { Search } from "../../server/search.js";
 import { counted } from "../../text/wording.js";
 import { percent } from "../fields.js";
-import { change, useAnswer } from "../server.js";
+import { perform, stepOf } from "../history.js";
+import { useAnswer } from "../server.js";
 import { Empty } from "../shell/parts.js";
 import { topicNews, useListControls } from "./list-controls.js";
 
@@ -21,7 +23,8 @@ const VERDICTS: readonly (readonly [Verdict, action: string])[] = [
 export function RuleList({ topic, isBusy }: Props): JSX.Element {
   const { query, searchBox, more } = useListControls("Search the rules");
   const { answer = [], waiting } = useAnswer("topicRules", { topic }, topicNews());
-  const rules = answer.filter(({ pattern }) => pattern.toLowerCase().includes(query.search.toLowerCase()));
+  const wanted = new Search(query.search);
+  const rules = answer.filter(({ pattern }) => wanted.test(pattern));
   if (answer.length === 0) {
     return isBusy || waiting ? (
       <Empty title="Learning the rules…" />
@@ -52,12 +55,20 @@ export function RuleList({ topic, isBusy }: Props): JSX.Element {
 function RuleLine({ rule }: { readonly rule: RuleWithVerdict }): JSX.Element {
   const { topic, pattern, precision, coverage = 0, sentences = [], verdict } = rule;
   const [isOpen, setOpen] = useState(false);
+  const judge = (choice: Verdict): void =>
+    perform(
+      stepOf(
+        `judge the rule ${pattern}`,
+        ["judgeRule", { topic, pattern, verdict: choice }],
+        ["judgeRule", { topic, pattern, verdict }],
+      ),
+    );
   return (
     <li class={verdict ?? undefined}>
       <div class="entry-head">
         <code class="pattern">{pattern}</code>
         {precision !== undefined && (
-          <button type="button" class="link faint" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <button type="button" class="link faint" data-repeats aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {counted(coverage, "document")}, {percent(precision)} on the topic {isOpen ? "▴" : "▾"}
           </button>
         )}
@@ -68,7 +79,7 @@ function RuleLine({ rule }: { readonly rule: RuleWithVerdict }): JSX.Element {
             type="button"
             class="toggle"
             aria-pressed={choice === verdict}
-            onClick={() => change("judgeRule", { topic, pattern, verdict: choice === verdict ? null : choice })}
+            onClick={() => judge(choice === verdict ? null : choice)}
           >
             {action}
           </button>

@@ -3,9 +3,11 @@ import { useState } from "preact/hooks";
 import type { TopicsOverview } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
 import { colourAt } from "../fields.js";
-import { change, useAnswer } from "../server.js";
+import { change, commit } from "../saving.js";
+import { useAnswer } from "../server.js";
 import { NameDialog, NameForm } from "../shell/dialogs.js";
 import { Choices, Empty } from "../shell/parts.js";
+import { goTo, useParameter } from "../shell/route.js";
 import { EventList } from "./event-list.js";
 import { topicNews } from "./list-controls.js";
 import { RuleList } from "./rule-list.js";
@@ -15,8 +17,10 @@ const PARTS = ["Documents", "Rules", "Events"] as const;
 
 export function TopicsView(): JSX.Element {
   const { answer } = useAnswer("topics", {}, topicNews());
-  const [chosen, setChosen] = useState<string>();
-  const [part, setPart] = useState<(typeof PARTS)[number]>("Documents");
+  const [chosen, setChosen] = useParameter("topic");
+  const [named] = useParameter("part");
+  const part = PARTS.find((name) => name === named) ?? "Documents";
+  const setPart = (name: string): void => goTo("Topics", { topic: chosen, part: name });
   if (!answer) return <div />;
   const topic = answer.topics.find(({ name }) => name === chosen) ?? answer.topics[0];
   return (
@@ -54,7 +58,7 @@ interface PanelProps {
 
 function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: PanelProps): JSX.Element {
   const [editing, setEditing] = useState<string>();
-  const add = (name: string): Promise<void> => change("addTopic", { name }).then(() => onChoose(name));
+  const add = (name: string): Promise<void> => commit("addTopic", { name }).then(() => onChoose(name));
   return (
     <aside class="field-panel" aria-label="Topics">
       <h2>Topics</h2>
@@ -76,7 +80,11 @@ function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: 
       <NameForm id="new-topic" label="New topic" placeholder="New topic" action="Add" onName={add} />
       {topics.length > 1 && (
         <label class="switch">
-          <input type="checkbox" checked={closed} onChange={() => change("closeTopics", { closed: !closed })} />
+          <input
+            type="checkbox"
+            checked={closed}
+            onChange={() => change("closeTopics", { closed: !closed }, "close the topics")}
+          />
           Every document has one of these
         </label>
       )}
@@ -86,15 +94,7 @@ function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: 
           <code>gleanery topics learn</code> as <code>--examples</code>.
         </p>
       )}
-      {editing && (
-        <NameDialog
-          kind="topic"
-          name={editing}
-          loss="its labels"
-          onChange={(topic, name) => change("changeTopic", { topic, name })}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
+      {editing && <NameDialog kind="topic" name={editing} onClose={() => setEditing(undefined)} />}
     </aside>
   );
 }
