@@ -1,6 +1,7 @@
 import { type LearnOptions, learn } from "../fields/learn/index.js";
 import { slipWarning } from "../fields/learn/token-splits.js";
 import type { FieldModel } from "../fields/model.js";
+import { carryExamples } from "../formats/examples/current-text.js";
 import { type ExampleOptions, readExamples } from "../formats/index.js";
 import type { TaggedDocument } from "../text/document.js";
 import { shippedKnowledge } from "./model-files.js";
@@ -38,7 +39,9 @@ export async function readForLearning(
       : { documents: [], tagNames: [] };
   // The queue is for the long pass that follows: this one would send all the text there only to get it back.
   const reading = { ...options, exclude, removeTags: tagNames, onProgress: options.onReading, queue: undefined };
-  return { examples, tagNames, sample: await sampleDocuments(inputs, { ...reading, ...FIELD_SAMPLE }) };
+  const sample = await sampleDocuments(inputs, { ...reading, ...FIELD_SAMPLE });
+  // An example's file that has been renamed can be known only by its text.
+  return { examples: carryExamples(examples, sample.documents).map(({ example }) => example), tagNames, sample };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { type Carried, carryExamples } from "../formats/examples/current-text.js";
 import {
   type ExampleOptions,
   type ReadOptions,
@@ -5,7 +6,7 @@ import {
   readExamples,
   type SourceDocument,
 } from "../formats/index.js";
-import type { TaggedDocument } from "../text/document.js";
+import type { Document, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import { counted } from "../text/wording.js";
 import { setAside } from "./project/collection.js";
@@ -30,8 +31,32 @@ export async function openSession(inputs: readonly string[], options: SessionOpt
   const imported = options.examples && (await readExamples(options.examples, { ...options, documents: inputs }));
   const documents = await readWithinLimits(inputs, { ...options, removeTags: imported?.tagNames });
   const folder = await ProjectFolder.open(options.project);
+  await folder.change((contents) => withCurrentText(contents, documents, options.onWarning));
   await folder.change((contents) => withExamples(contents, imported?.documents ?? [], options.fields ?? []));
   return new Session(folder, documents);
+}
+
+/** Moves tags and seeds onto their documents' text as it reads now. A record that loses a tag is also kept as it was. */
+function withCurrentText(
+  { tags, seeds }: Contents,
+  documents: readonly SourceDocument[],
+  onWarning: SessionOptions["onWarning"],
+): Partial<Contents> {
+  const movedTags = carryExamples(tags, documents, onWarning);
+  const movedSeeds = carryExamples(
+    seeds.map(({ id, text }) => ({ id, text, spans: [] })),
+    documents,
+  );
+  const haveMoved = (records: readonly Document[], moved: readonly Carried[]): boolean =>
+    records.some(({ text }, at) => text !== moved[at]!.example.text);
+  return {
+    ...(haveMoved(tags, movedTags) && {
+      tags: movedTags.flatMap(({ example, lostSome }, at) => (lostSome ? [example, setAside(tags[at]!)] : [example])),
+    }),
+    ...(haveMoved(seeds, movedSeeds) && {
+      seeds: seeds.map((seed, at) => ({ ...seed, text: movedSeeds[at]!.example.text })),
+    }),
+  };
 }
 
 /** What the project already says of a text stands, so the same command can be run again. */

@@ -140,7 +140,11 @@ export interface CarriedTags {
  * A document with the tags that an earlier reading of it had. A field that loses a tag is no longer complete.
  * Nothing if the two are not the same document.
  */
-export function carryTags(example: TaggedDocument, document: Document, fields: readonly string[]): CarriedTags | undefined {
+export function carryTags(
+  example: TaggedDocument,
+  document: Document,
+  fields: readonly string[],
+): CarriedTags | undefined {
   const { id, text, pages, firstPage, boxes } = document;
   const { pages: _, firstPage: __, boxes: ___, partial: ____, completeFields: _____, ...own } = example;
   const read = { id, text, ...(pages && { pages }), ...(firstPage && { firstPage }), ...(boxes && { boxes }) };
@@ -164,7 +168,9 @@ export function carryTags(example: TaggedDocument, document: Document, fields: r
     return kept.length > 0 ? [kept] : [];
   });
   const isWhole = (field: string): boolean => added <= MOST_ADDED && !lost.some(({ label }) => label === field);
-  const completeFields = (example.completeFields ?? fields).filter((field) => isComplete(example, field) && isWhole(field));
+  const completeFields = (example.completeFields ?? fields).filter(
+    (field) => isComplete(example, field) && isWhole(field),
+  );
   const partial = example.partial || added > MOST_ADDED || lost.length > 0;
   const carried: TaggedDocument = {
     ...own,

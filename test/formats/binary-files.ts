@@ -4,12 +4,15 @@ import { zipSync } from "fflate";
 export const drawn = (text: string, matrix = "1 0 0 1 10 120") => `BT /A 9 Tf ${matrix} Tm (${text}) Tj ET\n`;
 
 /** Every page draws the one stream. */
-export function pdfOf(content: string | Uint8Array, { filter = "", pages = 1, annotations = "" } = {}) {
+export function pdfOf(
+  content: string | Uint8Array,
+  { filter = "", pages = 1, annotations = "", catalog = "", entries = "" } = {},
+) {
   const numbers = Array.from({ length: pages }, (_, page) => 10 + page);
-  const page = `<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 3 0 R/Annots[${annotations}]
+  const page = `<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 3 0 R/Annots[${annotations}]${entries}
 /Resources<</Font<</A<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>`;
   const head = `%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+1 0 obj <</Type/Catalog/Pages 2 0 R${catalog}>> endobj
 2 0 obj <</Type/Pages/Kids[${numbers.map((number) => `${number} 0 R`).join(" ")}]/Count ${pages}>> endobj
 ${numbers.map((number) => `${number} 0 obj ${page} endobj`).join("\n")}
 3 0 obj <</Length ${content.length}/Filter[${filter}]>> stream\n`;

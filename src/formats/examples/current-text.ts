@@ -52,21 +52,24 @@ export function carryExamples(
 ): Carried[] {
   const converted = examples.some(mayBeStale) ? documents.filter((each) => isConverted(each) && each.text !== "") : [];
   const byName = grouped(converted, ({ id }) => posix.basename(id));
+  const byText = grouped(converted, ({ text }) => text);
   let byLetters: Map<string, Document[]> | undefined;
   const fields = fieldsOf(examples);
   const isTagged = new Set(examples.map(({ text }) => text));
 
   function carry(example: TaggedDocument): Carried | undefined {
     const namesakes = byName.get(posix.basename(example.id)) ?? [];
-    const same = namesakes.find(({ text }) => text === example.text);
+    const same = byText.get(example.text)?.[0];
     if (same) return { example: { ...carryTags(example, same, fields)!.document, id: example.id }, lostSome: false };
     // Tags that were made on the new text stand.
-    const isFree = ({ text }: Document): boolean => text === example.text || !isTagged.has(text);
+    const isFree = ({ text }: Document): boolean => !isTagged.has(text);
     const own = namesakes.find((document) => document.id === example.id && isFree(document));
     const carried = own && carryTags(example, own, fields);
     for (const { label, start, end } of carried?.lost ?? []) {
       const value = JSON.stringify(example.text.slice(start, end));
-      onWarning?.(`${example.id}: Its text now reads differently, and the ${label} tag ${value} can't be placed. Tag it again.`);
+      onWarning?.(
+        `${example.id}: Its text now reads differently, and the ${label} tag ${value} can't be placed. Tag it again.`,
+      );
     }
     if (carried) return { example: carried.document, lostSome: carried.lost.length > 0 };
     byLetters ??= grouped(converted, ({ text }) => lettersKey(text));
@@ -75,7 +78,8 @@ export function carryExamples(
       const moved = carryTags(example, other, fields);
       if (moved?.lost.length === 0) return { example: { ...moved.document, id: example.id }, lostSome: false };
     }
-    if (own) onWarning?.(`${example.id}: It has changed since it was tagged, so its tags are not its answers. Tag it again.`);
+    if (own)
+      onWarning?.(`${example.id}: It has changed since it was tagged, so its tags are not its answers. Tag it again.`);
     return undefined;
   }
 

@@ -74,7 +74,7 @@ export function settleExample(example: Example, fields: readonly string[], optio
   };
 }
 
-export function fieldsOf(examples: readonly Example[]): string[] {
+export function fieldsOf(examples: readonly Omit<Example, "place">[]): string[] {
   return [
     ...new Set(
       examples.flatMap((example) => [...allSpans(example).map(({ label }) => label), ...(example.unsureFields ?? [])]),

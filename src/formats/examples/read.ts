@@ -8,6 +8,7 @@ import type { InputFile } from "../files/bytes.js";
 import { loadEncoding } from "../files/decode.js";
 import { endingOf, listFiles } from "../files/list.js";
 import { projectFile } from "../project/index.js";
+import { withCurrentText } from "./current-text.js";
 import type { Example, ExampleOptions } from "./example.js";
 import { type Found, type InlineSource, readExampleFile, siblingOf } from "./formats.js";
 import { allSpans, fieldsOf, gatherExamples, settleExample } from "./gather.js";
@@ -107,7 +108,14 @@ export async function readExamples(inputs: readonly string[], options: ExampleOp
   checkFields(options.fields ?? [], tagNames);
   const documents = gatherExamples(await withoutUntagged(examples, options, tagless), options);
   if (!options.untagged && documents.every((document) => allSpans(document).length === 0)) throw noTags(inputs, []);
-  return { documents, tagNames };
+  // `convert` changes no text, and a file with tags typed into it has just been read.
+  if (options.untagged) return { documents, tagNames };
+  const typed = new Set(sources.map(({ id }) => id));
+  const stored = documents.filter(({ id }) => !typed.has(id));
+  const listed = (): Promise<InputFile[]> => listInputs(options.documents ?? [], options);
+  const current = await withCurrentText(stored, listed, { ...options, removeTags: tagNames });
+  let next = 0;
+  return { documents: documents.map((document) => (typed.has(document.id) ? document : current[next++]!)), tagNames };
 }
 
 /** The documents in our own tagged JSON Lines, if any. Nothing is skipped, so saving them again loses nothing. */

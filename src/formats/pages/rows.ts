@@ -60,14 +60,21 @@ function isBeside(a: Phrase, b: Phrase): boolean {
   return Math.abs(a.middle - b.middle) < Math.max(a.height, b.height) / 2;
 }
 
+function continues(before: Phrase, next: Phrase): boolean {
+  const gap = (next.left - before.right) / Math.max(next.height, before.height);
+  const { legibility, isFilledIn } = next.words[0]!;
+  // OCR's box for a word may take in much of the next.
+  const follows = gap > -0.5 || (legibility !== undefined && next.left > before.left);
+  return follows && gap < CELL_GAP && isBeside(before, next) && isFilledIn === before.words[0]!.isFilledIn;
+}
+
 /** Joins words that follow each other, in the source and on the page. */
 export function phrasesOf(words: readonly PlacedWord[]): Phrase[] {
   const phrases: Phrase[] = [];
   let before: Phrase | undefined;
   for (const word of words) {
     const own = phraseOf(word);
-    const gap = before && isBeside(before, own) ? (own.left - before.right) / Math.max(own.height, before.height) : -1;
-    if (gap > -0.5 && gap < CELL_GAP && word.isFilledIn === before!.words[0]!.isFilledIn) {
+    if (before && continues(before, own)) {
       const phrase = phrases.at(-1)!;
       const share = (own.right - own.left) / Math.max(own.right - phrase.left, own.right - own.left, 1);
       phrase.words.push(word);
