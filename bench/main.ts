@@ -1,7 +1,8 @@
-// Times the built package, and prints Markdown.
+// Measures the built package, and prints Markdown.
 
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
+import { checkAccuracy, fieldAccuracy, ledgerAccuracy, topicAccuracy } from "./suites/accuracy.js";
 import { append } from "./suites/append.js";
 import { fields } from "./suites/fields.js";
 import { formats } from "./suites/formats.js";
@@ -15,6 +16,10 @@ import { topics } from "./suites/topics.js";
 import { type Settings, type Suite, Workbench } from "./workbench.js";
 
 const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = new Map([
+  ["field-accuracy", ["Fields: accuracy by exact span", fieldAccuracy]],
+  ["check-accuracy", ["Cells, and what `check` lets pass", checkAccuracy]],
+  ["ledger-accuracy", ["PDFs and scans from a ledger: accuracy by value", ledgerAccuracy]],
+  ["topic-accuracy", ["Topics: accuracy from five seeds each", topicAccuracy]],
   ["start", ["Starting", start]],
   ["fields", ["Fields, through the command", fields]],
   ["topics", ["English and topics, through the command", topics]],
@@ -28,8 +33,12 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
 ]);
 
 const command = new Command("npm run bench --")
-  .addArgument(new Argument("[suites...]", "what to time (default: all)").choices([...SUITES.keys()]))
-  .requiredOption("--data <folder>", "holds spans/NAME.jsonl and topics/NAME.jsonl")
+  .addArgument(new Argument("[suites...]", "what to measure (default: all)").choices([...SUITES.keys()]))
+  .requiredOption("--data <folder>", "holds spans/NAME.jsonl, pages/NAME/ and topics/NAME.jsonl")
+  .option("--corpora <names>", "for accuracy, only these, with commas between")
+  .option("--tagged <number>", "how many documents are examples", "10")
+  .option("--draws <number>", "how many draws of examples (default: 5 for fields, else 3)")
+  .option("--with <options>", 'further options for learning, such as --with="--method tplex"')
   .option("--long <name>", "a corpus of spans with long documents", "seminars")
   .option("--short <name>", "a corpus of spans with short documents", "usaddress")
   .option("--news <name>", "a corpus of topics", "agnews")

@@ -33,7 +33,8 @@ export async function measure(
   let usage: ReturnType<typeof usageOf>;
   const watch = setInterval(() => (usage = usageOf(child) ?? usage), 10);
   const [code] = await once(child, "close").finally(() => clearInterval(watch));
-  if (code !== 0) throw new Error(`${words.join(" ")} ended with ${code}:\n${printed.stderr}`);
+  // 3 says that some documents could not be read, as happens in real corpora.
+  if (code !== 0 && code !== 3) throw new Error(`${words.join(" ")} ended with ${code}:\n${printed.stderr}`);
   return { seconds: (performance.now() - started) / 1000, ...usage, stdout: printed.stdout };
 }
 

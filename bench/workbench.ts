@@ -13,6 +13,10 @@ export interface Settings {
   readonly long: string;
   readonly short: string;
   readonly news: string;
+  readonly tagged: string;
+  readonly draws?: string;
+  readonly corpora?: string;
+  readonly with?: string;
   readonly requests: string;
   readonly files: string;
   readonly fieldsPeer?: string;
@@ -24,7 +28,7 @@ export type Suite = (bench: Workbench) => Promise<void>;
 
 export const GLEANERY: readonly string[] = [process.execPath, packageFile("dist/cli.js")];
 
-function jsonLines(records: readonly unknown[]): string {
+export function jsonLines(records: readonly unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
 }
 
