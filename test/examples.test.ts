@@ -9,7 +9,7 @@ test("the first run gets most cells of the example notices exactly right", async
   const [untagged, tagged] = [packageFile("examples/untagged"), packageFile("examples/tagged")];
   await space.output(["extract", untagged, "--examples", tagged, "-o", "table.csv"]);
   const { columns, rows } = await readTable(space.path("table.csv"));
-  const fields = columns.slice(1);
+  const fields = columns.slice(1, -1);
   const right = rows.flatMap(({ cells: [id, ...values] }) =>
     fields.filter((field, column) => values[column] === (truth[id.split("/").at(-1)!][field] ?? "")),
   );

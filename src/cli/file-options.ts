@@ -83,6 +83,7 @@ export function addResultOptions(command: Command): Command {
     ),
     new Option("--types <field=type>", `add a normalised value: ${FIELD_TYPES.join(", ")}`).argParser(typedFields),
     new Option("--locale <tag>", "how to read 03/04/2026 and 1.234, such as en-GB").argParser(locale),
+    new Option("--no-check", "leave out the column that says which cells need a look"),
   ]);
 }
 

@@ -1,5 +1,7 @@
+import { pageAt, placementOf } from "../text/boxes.js";
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
+import { wholeNumbersStep } from "./checks/profile.js";
 import { chooserStep } from "./choice/chooser.js";
 import type { Finder, Step, StepContext } from "./finder.js";
 import { numberLikeTags, settleItems } from "./items/numbering.js";
@@ -21,11 +23,21 @@ export interface ExtractOptions {
 }
 
 /** The steps of the optional parts, in the order in which they run. Each gives nothing for a model without its part. */
-const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [chooserStep, itemsStep];
+const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [
+  chooserStep,
+  itemsStep,
+  wholeNumbersStep,
+];
 
 /** The finder of a model's method. */
 export function createFinder(model: FieldModel, knowledge: Knowledge | undefined): Finder {
   return model.method === "tplex" ? new TplexFinder(model, knowledge) : new WeightedFinder(model, knowledge);
+}
+
+function placed(value: Value, document: Document): Value {
+  if (value.start === value.end) return value;
+  const box = placementOf(document, value)?.box;
+  return { ...value, page: pageAt(document, value.start)!, ...(box && { box }) };
 }
 
 /**
@@ -93,6 +105,7 @@ export class Extractor {
     if (example && columns) values = numberLikeTags(example, values, columns);
     if (example) values = applyTags(example, values, this.#scope, onOverruled);
     if (columns && (example || this.matcher)) values = settleItems(document.text, values, columns);
+    if (document.pages) values = values.map((value) => placed(value, document));
     return this.#tooDoubtful ? upheld(values, this.#tooDoubtful, onOverruled) : values;
   }
 

@@ -14,7 +14,12 @@ export interface Finder {
   find(document: Document): Candidate[];
   /** Every span that had a chance. Right after `find` on the same document, this may reuse its work. */
   weigh(document: Document): WeighedCandidate[];
+  /** Goes through the same spans, making no objects, if the work of `find` on this document is still at hand. */
+  revisit?(document: Document, visit: SpanVisitor): void;
 }
+
+/** `field` is an index into the model's fields. */
+export type SpanVisitor = (field: number, start: number, end: number, probability: number) => void;
 
 /** One thing that a step weighed for a span or, with a negative weight, against it. */
 export interface NamedEvidence {

@@ -1,3 +1,4 @@
+export { type CellCheck, type CheckedValues, Checker, type CheckOptions } from "./checks/checker.js";
 export { explain, type Question } from "./explain/explain.js";
 export type { Explanation } from "./explain/explanation.js";
 export { type ListedPattern, listPatterns } from "./explain/list-patterns.js";

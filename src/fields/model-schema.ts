@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { checksSchema } from "./checks/profile.js";
 import { choiceSchema } from "./choice/model.js";
 import { identitiesSchema } from "./items/identities.js";
 import { itemsSchema } from "./items/model.js";
@@ -45,6 +46,7 @@ const outline = {
 
 /** The optional parts, each with its own schema. */
 const parts = {
+  checks: z.optional(checksSchema),
   choice: z.optional(choiceSchema),
   items: z.optional(itemsSchema),
   identities: z.optional(identitiesSchema),

@@ -2,6 +2,7 @@ import type { WordGroup, WordList } from "../text/classes/token-class.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import type { TokenSplit } from "../text/tokens.js";
+import type { ChecksModel } from "./checks/profile.js";
 import type { ChoiceModel } from "./choice/model.js";
 import type { Identity } from "./items/identities.js";
 import type { ItemsModel } from "./items/model.js";
@@ -55,6 +56,7 @@ export interface ModelBase {
 
   // The optional parts. Each is learned by a stage (learn/index.ts), stored by a schema (model-schema.ts), and applied
   // by a step (extractor.ts).
+  readonly checks?: ChecksModel | undefined;
   readonly items?: ItemsModel | undefined;
   readonly identities?: readonly Identity[] | undefined;
   readonly choice?: ChoiceModel | undefined;

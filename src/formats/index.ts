@@ -9,9 +9,15 @@ export { readSeeds, type Seed } from "./examples/seeds.js";
 export { type InputFile, keepStandardInput } from "./files/bytes.js";
 export { readTextFile } from "./files/decode.js";
 export { type Output, openOutput, type Sink, saveFile } from "./files/output.js";
-export { type ResultChunk, resultFormatter } from "./results/format.js";
-export { type ResultLayout, resultLayout, type WriteOptions } from "./results/layout.js";
-export { openResults, type ResultCheckpoint } from "./results/open.js";
+export { openResults, type ResultCheckpoint, resultFormatter } from "./results/format.js";
+export {
+  type Result,
+  type ResultChunk,
+  type ResultLayout,
+  type RowTally,
+  resultLayout,
+  type WriteOptions,
+} from "./results/layout.js";
 export { resultBytes } from "./results/whole.js";
 export type { Cell, Row } from "./tables/cell.js";
 export { readTable, type Table } from "./tables/read.js";

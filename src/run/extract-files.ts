@@ -1,3 +1,4 @@
+import { shortenedFields } from "../fields/checks/profile.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
@@ -6,6 +7,7 @@ import {
   type InputFile,
   openResults,
   type ResultCheckpoint,
+  type RowTally,
   resultLayout,
   type WriteOptions,
 } from "../formats/index.js";
@@ -20,7 +22,7 @@ export interface ExtractFilesOptions extends Omit<ExtractOptions, "knowledge">, 
   readonly fields?: readonly string[] | undefined;
 }
 
-export interface ExtractSummary extends Pick<Summary, "documents" | "unreadable" | "incomplete"> {
+export interface ExtractSummary extends Pick<Summary, "documents" | "unreadable" | "incomplete">, Readonly<RowTally> {
   /** For each field, how many documents have it. */
   readonly withField: ReadonlyMap<string, number>;
   /** How many documents were read and gave no value at all. */
@@ -41,7 +43,11 @@ export async function extractSetup(
   const fields = [...new Set(options.fields ?? known.fields)];
   checkFields(fields, known.fields);
 
-  const layout = await resultLayout(fields, options, { files, examples: model?.examples });
+  const layout = await resultLayout(fields, options, {
+    shortened: shortenedFields(model),
+    files,
+    examples: model?.examples,
+  });
   return { model, rules, minConfidence, layout };
 }
 
@@ -61,18 +67,20 @@ export async function extractFiles(
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
   const setup = await extractSetup(model, corpus.files, options);
   const { layout } = setup;
+  const rows = { rows: 0, rowsToCheck: 0 };
+  const onFinished = (tally: RowTally): unknown => Object.assign(rows, tally);
   const { hasPages, kept, ...chosen } = layout;
   const { documents, unreadable, incomplete, counts } = await writeTask(
     "extract",
     setup,
     corpus,
     { ...options, derived: { asked: { ...setup, layout: { ...chosen, output: undefined } }, added: [hasPages, kept] } },
-    (resumeFrom: ResultCheckpoint | undefined) => openResults(layout, { resumeFrom, onWarning }),
+    (resumeFrom: ResultCheckpoint | undefined) => openResults(layout, { resumeFrom, onWarning, onFinished }),
   );
   const count = (name: string): number => counts.get(name) ?? 0;
   const tally = { words: count(COUNTS.words), usual: count(COUNTS.usualWords) };
   const unfamiliar = model?.usualWords && unfamiliarity(model.usualWords, tally);
   if (unfamiliar) onWarning?.(unfamiliar);
   const withField = new Map(layout.fields.map((field) => [field, count(COUNTS.withField(field))]));
-  return { documents, unreadable, incomplete, withField, withNothing: count(COUNTS.withNothing) };
+  return { documents, unreadable, incomplete, ...rows, withField, withNothing: count(COUNTS.withNothing) };
 }

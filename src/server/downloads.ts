@@ -16,7 +16,7 @@ async function tableFile(session: Session, to: Format): Promise<Uint8Array> {
   await session.table.fill(session.applier.find);
   const { collection, table, overlay } = session;
   const values = collection.documents.map((_, index) => table.values(index, overlay)!);
-  return resultBytes(collection.documents, values, await resultLayout(overlay.columns, { to }));
+  return resultBytes(collection.documents, values, await resultLayout(overlay.columns, { to, check: false }));
 }
 
 async function eventsFile(session: Session, format: Format): Promise<Uint8Array> {

@@ -16,6 +16,9 @@ export interface Value extends Span {
   readonly text: string;
   /** The chance that exactly this span is right, from 0 to 1. */
   readonly confidence: number;
+  /** Where it stands, if its document has pages, and boxes. */
+  readonly page?: number;
+  readonly box?: Box;
 }
 
 /**

@@ -59,7 +59,8 @@ function dateForms(month: string): string[] {
     `(?<y>${YEAR})[-/. ] ?${named}[-/. ] ?(?<d>${DAY})`,
     String.raw`${day}(?:[-/.]|\s{1,3}(?:day\s{1,3})?(?:of|de))?${GAP}${named}(?:(?:\.?,?|\sde|\sof)${GAP}[-/]?(?<y>${YEAR})|\.?(?:[-/]|,? ?'|,? ?)(?<yy>${SHORT_YEAR}))?`,
     String.raw`(?<![a-z])${named}[-/.,]?${GAP}(?:the )?${day}(?:${GAP}[-/.,]?${GAP}(?<y>${YEAR})|(?:/|,? ?'|(?<=-\d\d?)-|,? (?=3[2-9]|[4-9]|0))(?<yy>${SHORT_YEAR}))?`,
-    String.raw`(?<![.,/])(?<a>\d\d?)(?:\.(?=\d\d?\.)|/)(?<b>\d\d?)(?:(?<=\.\d\d?)\.|(?![/.,]\d))`,
+    String.raw`(?<![.,/])(?<d>\d\d?)\.(?<m>\d\d?)\.(?!\d)`,
+    String.raw`(?<![.,/])(?<a>\d\d?)/(?<b>\d\d?)(?![/.,]\d)`,
   ];
 }
 

@@ -24,6 +24,15 @@ const RIVALS: readonly (readonly [Convention, Convention, odds: number])[] = [
   ["day first", "month first", 10],
 ];
 
+/** What a value of each type is called in a sentence. */
+export const TYPE_NOUNS: Readonly<Record<ValueType, string>> = {
+  number: "a number",
+  money: "an amount",
+  date: "a date",
+  time: "a time",
+  duration: "a length of time",
+};
+
 const grammars = new Map<string | undefined, DateGrammar>();
 
 function dateGrammar(locale?: string): DateGrammar {

@@ -28,7 +28,7 @@ test("the model and the table are the same in any order, folder, locale and time
   }
   expect(results[1]).toEqual(results[0]);
   expect(results[2]).toEqual(results[0]);
-  expect(rowsOf(results[0]![1]!)).toContain('new/ä17.txt,"2,075",7');
+  expect(rowsOf(results[0]![1]!)).toContain('new/ä17.txt,"2,075",7,');
 
   const [w] = runs[0];
   const backwards = RENTS.slice(2)
@@ -51,7 +51,7 @@ test("the summary counts the documents with each field, and --fields picks a sav
   await w.output("learn new --examples tagged -o model.json");
   w.write({ "new/empty.txt": "" });
   const { stdout, stderr } = await w.run("extract new --model model.json --fields hour");
-  expect(rowsOf(stdout)[0]).toBe("id,hour");
+  expect(rowsOf(stdout)[0]).toBe("id,hour,check");
   expect(stderr).toContain("Read 21 documents: hour in 20; nothing found in 1.");
 });
 
@@ -108,7 +108,7 @@ test("fields and words may have the names of JavaScript's own properties", async
     "new.jsonl": toJsonLines([{ id: "__proto__", text: example("", "constructor", "77").text }]),
   });
   await w.output("learn new.jsonl -e tagged.jsonl -o model.json");
-  const { stdout, stderr } = await w.run("extract new.jsonl --model model.json");
+  const { stdout, stderr } = await w.run("extract new.jsonl --model model.json --no-check");
   expect(rowsOf(stdout)).toEqual(["id,__proto__,constructor", "__proto__,constructor,77"]);
   expect(stderr).toContain("__proto__ in 1, constructor in 1");
 });

@@ -47,7 +47,7 @@ test("a spreadsheet's column may hold parts of runs, but a slip or a column of m
     "docs/d.txt": "Booked 20270555 by Una Drell",
     "rows.csv": "id,year,month,who,seen\na,2026,04,Ila Bren,ok\nb,2025,11,Oro Vask,ok\nc,2019,08,Pim Holt,yes\n",
   });
-  const { stdout, stderr } = await w.run("extract docs --examples rows.csv --to csv");
+  const { stdout, stderr } = await w.run("extract docs --examples rows.csv --to csv --no-check");
   expect(stdout).toContain("id,year,month,who");
   expect(stdout.trim().split(/\r?\n/).at(-1)).toBe("docs/d.txt,2027,05,Una Drell");
   expect(stderr).toContain('"Ila Bren" is only a part of a word or number in docs/a.txt');

@@ -55,7 +55,7 @@ test("the same twenty documents give the same table in every format", async () =
     ...["mbox", "csv", "tsv", "json", "jsonl.gz"].map((ending) => `notes.${ending}`),
     ...["pdf", "docx", "notes.xlsx", "notes.parquet"].map(fixture),
   ];
-  const [header, ...rows] = csvRows(await folder.output(["extract", ...inputs, "--model", "model.json"]));
+  const [header, ...rows] = csvRows(await folder.output(["extract", ...inputs, "--model", "model.json", "--no-check"]));
   const table = NOTES.map(({ text }) => [/no: (.*)/, /Customer: (.*)/, /£(.*)/].map((field) => field.exec(text)![1]));
   expect(header).toEqual(["id", "order", "customer", "total"]);
   expect(rows.map((row) => row.slice(1))).toEqual(inputs.flatMap(() => table));
@@ -105,11 +105,14 @@ trailer <</Root 1 0 R>>`;
   test("values carry their page, also when a PDF is split", async () => {
     const folder = workspace({ "n.pdf": fixtureBytes("layout.pdf"), rules: "always invoice: no: [K - <num>]" });
     const [, row] = csvRows(await folder.output("extract n.pdf --rules rules --rows values"));
-    expect([row[2], row.at(-1)]).toEqual(["K-311", "2"]);
+    expect([row[2], ...row.slice(-2)]).toEqual(["K-311", "2", "127.5 142.4 162.6 154.4"]);
     const lines = fromJsonLines(await folder.output("extract n.pdf --rules rules --split pages --to jsonl"));
     expect(lines).toMatchObject([
       { id: "n.pdf#page=1", spans: [] },
-      { id: "n.pdf#page=2", spans: [{ text: "K-311", page: 2 }] },
+      {
+        id: "n.pdf#page=2",
+        spans: [{ text: "K-311", page: 2, box: { left: 127.5, top: 142.4, right: 162.6, bottom: 154.4 } }],
+      },
     ]);
   });
 
@@ -120,8 +123,8 @@ trailer <</Root 1 0 R>>`;
       "in/e.txt": "No invoice today.",
       rules: "always invoice: no: [K - <num>]",
     });
-    const piped = await folder.run("extract in --rules rules");
-    const saved = await folder.run("extract in --rules rules -o out.csv");
+    const piped = await folder.run("extract in --rules rules --no-check");
+    const saved = await folder.run("extract in --rules rules -o out.csv --no-check");
     expect([piped.code, saved.code]).toEqual([3, 3]);
     expect(folder.read("out.csv")).toBe(`\ufeff${piped.stdout}`);
     expect(csvRows(piped.stdout)).toEqual([
@@ -231,9 +234,9 @@ describe("records", () => {
       stderr: expect.stringMatching(/"question", "answer".*--text-column/),
     });
     expect(await folder.output("extract a.csv --rules rules --text-column Answer --keep-columns all")).toBe(
-      "id,room,ref,question\na.csv:2,Teal 4,007,Which room is free?\n",
+      "id,room,check,ref,question\na.csv:2,Teal 4,,007,Which room is free?\n",
     );
-    expect(await folder.output("extract b.csv --rules rules --id-column ref")).toBe("id,room\n7,Plum 9\n");
+    expect(await folder.output("extract b.csv --rules rules --id-column ref")).toBe("id,room,check\n7,Plum 9,\n");
     expect((await folder.run("extract b.csv --rules rules --keep-columns nope")).stderr).toMatch(
       /no column "nope".*"ref"/,
     );
@@ -306,7 +309,9 @@ describe("inputs", () => {
 
   test("standard input is JSON Lines if it looks so, and may be gzip", async () => {
     const input = gzipSync(toJsonLines([{ id: "a", text: "Room: Teal 4" }]));
-    expect(await workspace({ rules }).output("extract - --rules rules", { input })).toBe("id,room\na,Teal 4\n");
+    expect(await workspace({ rules }).output("extract - --rules rules --no-check", { input })).toBe(
+      "id,room\na,Teal 4\n",
+    );
   });
 
   test("hidden files, lock files and our own outputs are no documents", async () => {
@@ -321,7 +326,7 @@ describe("inputs", () => {
     await folder.output("learn d --examples t.txt -o d/model.json");
     for (const name of ["out.csv", "out.jsonl", "out.xlsx", "out.csv"])
       await folder.output(`extract d --model d/model.json -o d/${name}`);
-    expect(await folder.output("extract d --examples t.txt")).toBe("id,room\nd/a.txt,Teal 4\nr,\n");
+    expect(await folder.output("extract d --examples t.txt --no-check")).toBe("id,room\nd/a.txt,Teal 4\nr,\n");
   });
 
   test("a person's own records are never taken for our output", async () => {

@@ -28,7 +28,9 @@ describe("inline tags", () => {
       "more.txt": "Room: <room>Sage 1</room>\n",
     });
     const table = "id,room\nd/a.txt,Teal 4\nd/b.txt,Plum 9\nd/c.txt,Rose 2\n";
-    expect(await folder.output("extract d --examples d/a.txt --examples more.txt --min-confidence 0.1")).toBe(table);
+    expect(
+      await folder.output("extract d --examples d/a.txt --examples more.txt --min-confidence 0.1 --no-check"),
+    ).toBe(table);
   });
 
   test("a folder that is mostly untagged, given as both, is not taken as proof that there are no values", async () => {
@@ -162,7 +164,7 @@ describe("other tools", () => {
       "t/a.ann": "T1\troom 23 29\tTeal 4\n",
       "b.txt": "Host: Oro Vask\nRoom: Plum 9\nTime: noon",
     });
-    expect(await folder.output("extract b.txt --examples t")).toBe("id,room\nb.txt,Plum 9\n");
+    expect(await folder.output("extract b.txt --examples t --no-check")).toBe("id,room\nb.txt,Plum 9\n");
   });
 
   test("brat's fragments are one value across a line end, and are skipped across other words", async () => {

@@ -74,7 +74,7 @@ test.runIf(isUnix)("an output keeps its link and its permissions, and a circle o
   chmodSync(folder.path("private.csv"), 0o600);
   symlinkSync("private.csv", folder.path("link.csv"));
   symlinkSync(".", folder.path("d/again"));
-  await folder.output("extract d --rules rules -o link.csv");
+  await folder.output("extract d --rules rules -o link.csv --no-check");
   expect(folder.read("private.csv")).toBe("\ufeffid,room\nd/a.txt,Teal 4\nb,Plum 9\n");
   expect([
     lstatSync(folder.path("link.csv")).isSymbolicLink(),
@@ -97,7 +97,7 @@ test("columns and fields may be called __proto__ or constructor", async () => {
     "a.csv": "id,text,__proto__\na,Room: Teal 4,kept\n",
     "t.csv": "id,constructor\na,Teal 4\n",
   });
-  expect(await folder.output("extract a.csv --examples t.csv --keep-columns all --rows records --to jsonl")).toBe(
-    '{"id":"a","constructor":"Teal 4","__proto__":"kept"}\n',
-  );
+  expect(
+    await folder.output("extract a.csv --examples t.csv --keep-columns all --rows records --to jsonl --no-check"),
+  ).toBe('{"id":"a","constructor":"Teal 4","__proto__":"kept"}\n');
 });

@@ -149,7 +149,8 @@ test("results written byte by byte are what JSON.stringify would give", async ()
         confidence: sureness / 1000,
       }));
       return (
-        Buffer.from(format([{ id, text: "" }], () => spans).bytes).toString() === `${JSON.stringify({ id, spans })}\n`
+        Buffer.from(format([{ id, text: "" }], (document) => [document, spans, []]).bytes).toString() ===
+        `${JSON.stringify({ id, spans })}\n`
       );
     }),
     { ...fuzzing(), numRuns: 200 },

@@ -51,6 +51,6 @@ test("fields and words may be named __proto__ and constructor", async () => {
       .join(""),
   });
   await folder.output("learn a.log --examples tagged.log --lines -o model.json");
-  const table = await folder.output("extract a.log --model model.json --lines");
+  const table = await folder.output("extract a.log --model model.json --lines --no-check");
   expect(table.trim().split(/\r?\n/)).toEqual(["id,__proto__,constructor", "a.log:1,constructor,teal"]);
 }, 60_000);

@@ -193,7 +193,7 @@ describe("Excel", () => {
     });
     expect(await folder.run("extract two.xlsx --rules rules")).toMatchObject({
       code: 0,
-      stdout: "id,room\na,Teal\n",
+      stdout: "id,room,check\na,Teal,\n",
       stderr: expect.stringMatching(/two\.xlsx: .*"May" was read, and not "June"/),
     });
     expect(await folder.run("extract one.xlsx --rules rules --sheet June")).toMatchObject({

@@ -61,12 +61,12 @@ test.each([
     ...Object.fromEntries(NOTES.map(({ id, text }) => [`d/${id}.txt`, text])),
     "first.csv": "id,order,total\nnote-01,K-204,249.5\nnote-02,,\nnote-03,K-278,413.50\n",
   });
-  const table = await folder.output("extract d --examples first.csv");
+  const table = await folder.output("extract d --examples first.csv --no-check");
   expect(csvRows(table).slice(1)).toEqual(
     NOTES.map(({ id, text }) => [`d/${id}.txt`, /no: (.*)/.exec(text)![1], /£(.*)/.exec(text)![1]]),
   );
   await folder.output(`extract d --examples first.csv ${options} -o ${name}`);
-  expect(await folder.run(`extract d --examples ${name}`)).toMatchObject({
+  expect(await folder.run(`extract d --examples ${name} --no-check`)).toMatchObject({
     stdout: table,
     stderr: expect.not.stringMatching(/skipped/),
   });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
 import readExcelFile from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
-import { cellOf } from "../../src/fields/cells.js";
+import { cellOf, keepSingle } from "../../src/fields/cells.js";
 import { groupRecords } from "../../src/fields/items/records.js";
 import { openResults, resultBytes, resultFormatter, resultLayout, type WriteOptions } from "../../src/formats/index.js";
 import { alignedTable } from "../../src/formats/tables/terminal.js";
@@ -13,7 +13,8 @@ const valueFor = (text: string, confidence = 1) => ({ start: 0, end: text.length
 
 test.each([
   [["3:30", "3:30 PM", "3:30pm", "3:30 p.m."], "3:30 PM"],
-  [["Brenn", "Oro Vask", "Dr. Ila  Brenn", "ORO VASK"], "Dr. Ila  Brenn | Oro Vask"],
+  [["York", "New York", "YORK"], "York | New York"],
+  [["4 March", "450", "4 March 2026", "450 EUR", "5", "5 million"], "4 March 2026 | 450 EUR | 5 | 5 million"],
   [["C", "C++", "Java", "JavaScript"], "C | C++ | Java | JavaScript"],
   [["2", "2.50", "12.50", "-2", "2,50"], "2 | 2.50 | 12.50 | -2 | 2,50"],
   [["1 1/2", "11/2"], "1 1/2 | 11/2"],
@@ -23,7 +24,8 @@ test.each([
 });
 
 test("a field with a single value keeps the surest, in its fullest form", () => {
-  expect(cellOf([valueFor("4 PM", 0.6), valueFor("3:30", 0.9), valueFor("3:30 PM", 0.5)], true)).toBe("3:30 PM");
+  const values = [valueFor("4 PM", 0.6), valueFor("3:30", 0.9), valueFor("3:30 PM", 0.5)];
+  expect(cellOf(keepSingle(values, ["x"], []))).toBe("3:30 PM");
 });
 
 test("the table opens in Excel rightly and safely", async () => {
@@ -35,7 +37,8 @@ test("the table opens in Excel rightly and safely", async () => {
   }));
   const folder = workspace({ "a.jsonl": toJsonLines(documents) });
   await folder.output("learn a.jsonl --examples a.jsonl -o model");
-  for (const name of ["o.csv", "o.xlsx", "o.jsonl"]) await folder.output(`extract a.jsonl --model model -o ${name}`);
+  for (const name of ["o.csv", "o.xlsx", "o.jsonl"])
+    await folder.output(`extract a.jsonl --model model -o ${name} --no-check`);
   expect(folder.read("o.csv")).toBe(
     `\ufeffid,x\nd0,"Brenn, Ila"\nd1,"12"" tray"\nd2,Zoë 港\nd3,"one\ntwo"\nd4,"'=2+3"\nd5,00417\nd6,-12.5\nd7,"'@x"\nd8,"'-2+3"\n`,
   );
@@ -47,7 +50,9 @@ test("the table opens in Excel rightly and safely", async () => {
 test("a workbook has a frozen header, shades doubtful cells, and shows each value in its context", async () => {
   const text = "🎉 Room: Teal\u00074 today";
   const value = { start: 9, end: 15, label: "room", text: "Teal\u00074", confidence: 0.55 };
-  const bytes = await resultBytes([{ id: "a", text }], [[value]], await resultLayout(["room"], { to: "xlsx" }));
+  const bytes = await resultBytes([{ id: "a", text }], [[value]], await resultLayout(["room"], { to: "xlsx" }), [
+    [{ field: "room", chance: 0.5, reasons: ["unsure"] }],
+  ]);
   const [, context] = await readExcelFile(bytes, { trim: false });
   expect(context.data[1]).toEqual(["a", "room", "🎉 Room: ", "Teal4", " today", 0.55]);
   const parts = unzipSync(bytes);
@@ -73,9 +78,9 @@ test("files count offsets in code points, and a field called id keeps a column o
     '{"id":"a","spans":[{"start":2,"end":3,"label":"id","text":"7","confidence":0.988}]}\n{"id":"b","spans":[]}\n',
   );
   expect(await bytes({ to: "csv", rows: "values" })).toBe(
-    "\ufeffid,field,value,start,end,confidence\na,id,7,2,3,0.988\nb,,,,,\n",
+    "\ufeffid,field,value,start,end,confidence,check\na,id,7,2,3,0.988,\nb,,,,,,\n",
   );
-  expect(await bytes({ to: "csv" })).toBe("\ufeffid,id_2\na,7\nb,\n");
+  expect(await bytes({ to: "csv" })).toBe("\ufeffid,id_2,check\na,7,\nb,,\n");
 });
 
 test("a terminal's table lines up wide characters, fits its width, and carries no control codes", () => {
@@ -100,13 +105,13 @@ test.each(["out.csv", "out.xlsx", "out.jsonl"])(
       { id: "b", text: "=2" },
     ];
     const stopped = await openResults(layout);
-    await stopped.write(format([a], () => []));
+    await stopped.write(format([a], () => [a, [], []]));
     const resumeFrom = await stopped.checkpoint();
-    await stopped.write(format([b], () => [valueFor("=2")]));
+    await stopped.write(format([b], () => [b, [valueFor("=2")], []]));
     await stopped.abandon({ keep: true });
     expect(folder.has(name)).toBe(false);
     const resumed = await openResults(layout, { resumeFrom });
-    await resumed.write(format([b], () => [valueFor("=2")]));
+    await resumed.write(format([b], () => [b, [valueFor("=2")], []]));
     await resumed.finish();
     const content = (bytes: Buffer) => (name === "out.xlsx" ? readExcelFile(bytes) : bytes.toString());
     expect(await content(readFileSync(folder.path(name)))).toEqual(
@@ -120,7 +125,7 @@ test("a problem that comes after a pipe has had its header is still told from no
     "a.jsonl": `${toJsonLines(Array.from({ length: 9000 }, () => ({ id: "x".repeat(60), text: "" })))}{\n`,
     rules: "always x: [<num>]",
   });
-  const { code, stdout } = await folder.run("extract a.jsonl --rules rules");
+  const { code, stdout } = await folder.run("extract a.jsonl --rules rules --no-check");
   expect(code).toBe(3);
   expect(csvRows(stdout).at(-1)).toEqual(["a.jsonl:9001", expect.stringMatching(/^#UNREAD This is not valid JSON/)]);
 });
@@ -135,7 +140,7 @@ describe("records", () => {
       "t/3": `Order <order>A-31</order>${item(4, "Jute twine", "2.75")}${item(8, "Cork mat", "6.10")}`,
       a: "Order A-17\n2 x Brass hinge @ 4.50\n1 x Oak peg\n6 x Wool felt @ 0.80",
     });
-    const [header, ...rows] = csvRows(await folder.output("extract a --examples t --rows records"));
+    const [header, ...rows] = csvRows(await folder.output("extract a --examples t --rows records --no-check"));
     expect(rows.map((row) => ["order", "qty", "item", "price"].map((name) => row[header.indexOf(name)]))).toEqual([
       ["A-17", "2", "Brass hinge", "4.50"],
       ["A-17", "1", "Oak peg", ""],

@@ -1,18 +1,21 @@
 import { expect, test } from "vitest";
-import { resultLayout } from "../../src/formats/index.js";
-import type { FieldType } from "../../src/formats/names.js";
-import { settleTypes } from "../../src/formats/types/settle.js";
+import { TypedColumn } from "../../src/values/column.js";
+import type { ValueType as FieldType } from "../../src/values/index.js";
 import { fromJsonLines, workspace } from "../support/workspace.js";
 
-async function column(type: FieldType, texts: string[], locale?: string) {
-  const values = texts.map((text) => ({ start: 0, end: text.length, label: "x", text, confidence: 1 }));
-  const results = values.map((value, id) => [{ id: `d${id}`, text: value.text }, [value]] as const);
-  const normalise = await settleTypes(
-    () => results,
-    await resultLayout(["x"], { to: "csv", types: [["x", type]], locale }),
-  );
-  return values.map(normalise);
+/** Each text is a document, whose value is in brackets, or is all of it. */
+function typed(type: FieldType, texts: string[], locale?: string) {
+  const column = new TypedColumn("x", type, locale);
+  const cells = texts.map((written) => {
+    const [, before = "", text = written, after = ""] = /(.*)\[(.*)\](.*)/s.exec(written) ?? [];
+    const value = { start: before.length, end: before.length + text.length, label: "x", text, confidence: 1 };
+    return [{ id: "a", text: before + text + after }, value] as const;
+  });
+  for (const cell of cells) column.observe(...cell);
+  return cells.map((cell) => column.read(...cell));
 }
+
+const column = (...call: Parameters<typeof typed>) => typed(...call).map(({ meaning }) => meaning);
 
 test.each<[FieldType, string, string | number | null]>([
   ["number", "1,234.5", 1234.5],
@@ -85,7 +88,7 @@ test("a type adds its value beside the text, and says what it leaves empty", asy
   const folder = workspace({ a: "Due 03/04/2026", rules: "always due: Due [<num> / <num> / <num>]" });
   expect(await folder.run("extract a --rules rules --types due=date")).toMatchObject({
     code: 0,
-    stdout: "id,due,due_date\na,03/04/2026,\n",
+    stdout: "id,due,due_date,check\na,03/04/2026,,due: can be read in two ways\n",
     stderr: expect.stringMatching(/due_date is left empty for "03\/04\/2026" in a.*--locale/),
   });
   const [{ spans }] = fromJsonLines(

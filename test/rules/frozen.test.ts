@@ -35,6 +35,16 @@ test.each([
   const [documents, model, values] = [`${texts}.jsonl`, `${kind}.json`, `${kind}-values.jsonl`].map((name) =>
     frozen(`fields-1/${name}`),
   );
-  const found = await workspace().output(["extract", documents, "--model", model, "--rows", "values", "--to", "jsonl"]);
+  const found = await workspace().output([
+    "extract",
+    documents,
+    "--model",
+    model,
+    "--rows",
+    "values",
+    "--to",
+    "jsonl",
+    "--no-check",
+  ]);
   expect(fromJsonLines(found)).toEqual(fromJsonLines(readFileSync(values, "utf8")));
 });

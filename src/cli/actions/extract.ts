@@ -3,6 +3,7 @@ import { checkOutput, chooseOutputFormat, keepStandardInput } from "../../format
 import { packageFile } from "../../package-file.js";
 import { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "../../run/extract-files.js";
 import { loadModel, loadRules } from "../../run/model-files.js";
+import { InputError } from "../../text/input-error.js";
 import { counted, withCommas } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
 import { rulesFileOf } from "../model-call.js";
@@ -12,20 +13,31 @@ export interface ExtractCall extends LearnCall, Omit<ExtractFilesOptions, "rules
   readonly examples?: readonly string[];
   readonly model?: string;
   readonly rules?: string;
+  /** The share of the rows, from 0 to 1, that may need a look. */
+  readonly maxToCheck?: number;
 }
 
 function summarise(
-  { documents, unreadable, withField, withNothing }: ExtractSummary,
+  { documents, unreadable, withField, withNothing, rows, rowsToCheck }: ExtractSummary,
   inputs: readonly string[],
-  { output, lines, split }: ExtractCall,
+  { output, lines, split, check, maxToCheck = 1 }: ExtractCall,
 ): void {
   if (documents === 0) warn("There were no documents.");
   const tallies = Array.from(withField, ([field, count]) => `${field} in ${withCommas(count)}`);
   const nothing = withNothing > 0 ? `; nothing found in ${withCommas(withNothing)}` : "";
   note(`Read ${counted(documents - unreadable, "document")}: ${tallies.join(", ")}${nothing}.`);
+  const toCheck = `${withCommas(rowsToCheck)} of ${counted(rows, "row")} ${rowsToCheck === 1 ? "has" : "have"} a cell to check`;
+  if (check !== false && rows > 0)
+    note(rowsToCheck > 0 ? `${toCheck}: see "check".` : "No cell is marked for a check.");
   const isWholeLog = documents === 1 && !lines && split === undefined && /\.log(?:\.\d+)?(?:\.gz)?$/i.test(inputs[0]!);
   if (isWholeLog) note("The log was read as one document. For a row for each line, add --lines.");
   if (!isStandardOutput(output)) note(`Wrote ${output}.`);
+  if (rowsToCheck / rows > maxToCheck) {
+    throw new InputError("too-many-to-check", {
+      problem: `${toCheck}, which is more than the ${+(100 * maxToCheck).toFixed(4)}% that --max-to-check allows.`,
+      fix: "The table is complete. Correct those rows, and add them to the examples.",
+    });
+  }
 }
 
 export async function extract(inputs: readonly string[], call: ExtractCall): Promise<void> {

@@ -1,8 +1,17 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ExtractCall } from "../actions/extract.js";
 import { addExampleOptions, addReadOptions, addResultOptions } from "../file-options.js";
 import { addLearnOptions, examplesOption } from "../learn-options.js";
 import { addExtractorOptions, addRunOptions, examples, jobsOption, outputOption } from "../options.js";
+
+/** `20%` or `0.2`. A bare 20 could be meant as a number of rows. */
+function share(written: string): number {
+  const number = /^[\d.]+%?$/.test(written)
+    ? Number.parseFloat(written) / (written.endsWith("%") ? 100 : 1)
+    : Number.NaN;
+  if (!(number <= 1)) throw new InvalidArgumentError("Give a share of the rows, such as 20% or 0.2.");
+  return number;
+}
 
 /** Refuses options that would silently do nothing. */
 function checkCall(command: Command, options: ExtractCall): void {
@@ -29,6 +38,11 @@ export function addExtractCommand(program: Command): void {
     .description("Find the fields' values in documents, by learning from tagged examples or with a saved model.")
     .argument("<documents...>", "files, folders, globs, or - for standard input")
     .addOption(examplesOption().conflicts("model"))
+    .addOption(
+      new Option("--max-to-check <share>", "fail if more of the rows than this have a cell to check, such as 20%")
+        .argParser(share)
+        .conflicts("check"),
+    )
     .addHelpText(
       "after",
       examples(

@@ -2,6 +2,7 @@ import { dealFolds } from "../../numeric/folds.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import type { FieldModel } from "../model.js";
+import { learnChecks } from "./checks.js";
 import { learnChoice } from "./choice/index.js";
 import { learnIdentities } from "./items/identities.js";
 import { forPatterns, learnItems, withItems } from "./items/index.js";
@@ -16,7 +17,7 @@ export type { LearnOptions } from "./learner.js";
 const METHODS: Readonly<Record<FieldModel["method"], Learner>> = { weighted: learnWeighted, tplex: learnTplex };
 
 /** The stages that learn the optional parts, in order, once the patterns are learned. */
-const STAGES: readonly Stage[] = [learnChoice, learnItems, learnIdentities];
+const STAGES: readonly Stage[] = [learnChoice, learnItems, learnIdentities, learnChecks];
 
 /**
  * Learns the examples' fields, from them and from the untagged documents.

@@ -1,7 +1,7 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document } from "../../text/document.js";
 import { compareSpans, type Stretch } from "../../text/document.js";
-import type { Finder } from "../finder.js";
+import type { Finder, SpanVisitor } from "../finder.js";
 import type { Candidate, WeighedCandidate, WeightedModel } from "../model.js";
 import { Scorer } from "../scorer.js";
 import { Decoder } from "./decoder.js";
@@ -72,6 +72,14 @@ export class WeightedFinder implements Finder {
     const weighed = inWindows(document, (part) => this.#weighed(this.#decode(part)));
     this.scorer.read(document);
     return weighed;
+  }
+
+  revisit(document: Document, visit: SpanVisitor): void {
+    const { table } = this.scorer;
+    if (this.#last !== document || table.document !== document) return;
+    const { count, fields, firsts, afters, probabilities } = this.#decoder.segments;
+    const { starts, ends } = table.tokens;
+    for (let n = 0; n < count; n++) visit(fields[n]!, starts[firsts[n]!]!, ends[afters[n]! - 1]!, probabilities[n]!);
   }
 
   #chosen(segments: Segments): Candidate[] {

@@ -8,9 +8,7 @@ import { fillOutput, isStagedFile, type Output, openOutput, PARTIAL_ENDING, star
 import { followLinks } from "../files/ownership.js";
 import { formatDelimited, parseDelimited, unescapeFormula } from "../tables/delimited.js";
 import { BYTE_ORDER_MARK, delimiterOf } from "../tables/write.js";
-import type { ResultChunk } from "./format.js";
-import type { ResultLayout } from "./layout.js";
-import type { ChunkWriter } from "./open.js";
+import type { ChunkWriter, ResultChunk, ResultLayout } from "./layout.js";
 import { resultColumns, UNREAD_MARK } from "./rows.js";
 
 function fitRow(cells: readonly string[], width: number): string[] {

@@ -1,10 +1,11 @@
+import type { CellCheck } from "../../fields/checks/checker.js";
 import { pageAt } from "../../text/boxes.js";
 import type { Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
 import type { SourceDocument } from "../documents/source.js";
 import { ByteWriter } from "./byte-writer.js";
-import type { ResultLayout } from "./layout.js";
-import { keepSingle, type Normalise, roundedConfidence } from "./rows.js";
+import type { Result, ResultLayout, RowTally } from "./layout.js";
+import { type Normalise, roundedConfidence } from "./rows.js";
 
 const OPENING = Buffer.from('{"id":');
 const SPANS = Buffer.from(',"spans":[');
@@ -12,6 +13,8 @@ const FIRST_START = Buffer.from('{"start":');
 const NEXT_START = Buffer.from('},{"start":');
 const END = Buffer.from(',"end":');
 const SPAN_CLOSING = Buffer.from("}");
+const FIRST_CHECK = Buffer.from('],"check":[{');
+const NEXT_CHECK = Buffer.from("},{");
 const CLOSING = Buffer.from("]}\n");
 
 /** By thousandths, since printing a fraction is slow. */
@@ -28,16 +31,17 @@ function extraKeys({ columns, problem }: SourceDocument): string {
 }
 
 /** Asked once for each document, just before it is written, so that its values are garbage while that costs least. */
-export type ValuesOf = (document: SourceDocument, index: number) => readonly Value[];
+export type ResultOf = (document: SourceDocument, index: number) => Result;
 
 /** Writes a line of JSON for each document. This is the hot path of a large run, so it builds no strings or objects. */
 export function jsonLinesFormatter(
-  { single, types, withText }: ResultLayout,
+  { withText }: ResultLayout,
   normalise?: Normalise,
-): (documents: readonly SourceDocument[], valuesOf: ValuesOf) => Uint8Array {
+): (documents: readonly SourceDocument[], resultOf: ResultOf, tally: RowTally) => Uint8Array {
   const out = new ByteWriter();
   const labels = new Map<string, Buffer>();
-  const typed = new Set(types.map(([field]) => field));
+  /** The checker gives the same few arrays of reasons again and again. */
+  const knownChecks = new WeakMap<readonly string[], Map<string, Buffer>>();
 
   function labelBytes(label: string): Buffer {
     const bytes = Buffer.from(`,"label":${JSON.stringify(label)},"text":`);
@@ -58,20 +62,41 @@ export function jsonLinesFormatter(
       out.bytes(confidenceBytes(value.confidence));
       if (value.item !== undefined) out.text(`,"item":${value.item}`);
       if (document.pages) out.text(`,"page":${pageAt(document, value.start)}`);
-      if (normalise && typed.has(value.label)) out.text(`,"normalised":${JSON.stringify(normalise(value))}`);
+      if (value.box) out.text(`,"box":${JSON.stringify(value.box)}`);
+      const typed = normalise?.(document, value);
+      if (typed) out.text(`,${JSON.stringify({ normalised: typed.meaning, currency: typed.currency }).slice(1, -1)}`);
       opening = NEXT_START;
     }
     out.bytes(SPAN_CLOSING);
   }
 
-  return (documents, valuesOf) => {
+  function writeChecks(checks: readonly CellCheck[]): void {
+    let opening = FIRST_CHECK;
+    for (const { field, item, reasons } of checks) {
+      out.bytes(opening);
+      const known = knownChecks.get(reasons) ?? knownChecks.set(reasons, new Map()).get(reasons)!;
+      if (!known.has(field))
+        known.set(field, Buffer.from(JSON.stringify({ field, reason: reasons.join("; ") }).slice(1, -1)));
+      out.bytes(known.get(field)!);
+      if (item !== undefined) out.text(`,"item":${item}`);
+      opening = NEXT_CHECK;
+    }
+    out.bytes(SPAN_CLOSING);
+  }
+
+  return (documents, resultOf, tally) => {
+    tally.rows += documents.length;
     documents.forEach((document, index) => {
-      const values = valuesOf(document, index);
+      const [, values, checks] = resultOf(document, index);
       out.bytes(OPENING);
       out.quoted(document.id);
       if (withText) out.text(`,"text":${JSON.stringify(document.text)}`);
       out.bytes(SPANS);
-      if (values.length > 0) writeSpans(document, keepSingle(values, single));
+      if (values.length > 0) writeSpans(document, values);
+      if (checks.length > 0) {
+        tally.rowsToCheck++;
+        writeChecks(checks);
+      }
       if (document.columns || document.problem !== undefined) out.text(`],${extraKeys(document)}\n`);
       else out.bytes(CLOSING);
     });

@@ -1,12 +1,14 @@
+import type { CellCheck } from "../../fields/checks/checker.js";
 import { varyingFields } from "../../fields/items/grouping.js";
 import { checkFields } from "../../fields/model.js";
-import type { TaggedDocument } from "../../text/document.js";
+import type { TaggedDocument, Value } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
 import { DOCUMENT_FORMATS, formatByEnding } from "../documents/formats.js";
 import { ALL_COLUMNS } from "../documents/records.js";
-import type { ReadOptions } from "../documents/source.js";
+import type { ReadOptions, SourceDocument } from "../documents/source.js";
 import { type InputFile, keepStandardInput, STANDARD_INPUT } from "../files/bytes.js";
+import type { Sink } from "../files/output.js";
 import type { FieldType, OutputFormat, RowKind } from "../names.js";
 import { findColumn, listColumns } from "../tables/columns.js";
 import { chooseOutputFormat, type TableOptions } from "../tables/write.js";
@@ -21,6 +23,8 @@ export interface WriteOptions extends TableOptions {
   readonly types?: readonly (readonly [field: string, type: FieldType])[] | undefined;
   /** Settles 03/04/2026 and 1.234; such as `en-GB`. */
   readonly locale?: string | undefined;
+  /** With `false`, there is no `check` of which cells need a look. */
+  readonly check?: boolean | undefined;
 }
 
 /** All that decides the shape of the output, as plain data that can be sent to a thread. */
@@ -33,6 +37,9 @@ export interface ResultLayout {
   readonly single: readonly string[];
   readonly types: readonly (readonly [field: string, type: FieldType])[];
   readonly locale: string | undefined;
+  readonly check: boolean;
+  /** The fields whose shorter mentions are folded into the fullest. */
+  readonly shortened: readonly string[];
   /** The columns carried over from the input. */
   readonly kept: readonly string[];
   readonly hasPages: boolean;
@@ -43,7 +50,41 @@ export interface ResultLayout {
 export interface ResultSources {
   /** The files of the documents, which say whether there are pages, and which columns there are to keep. */
   readonly files?: readonly InputFile[];
+  readonly shortened?: readonly string[];
   readonly examples?: readonly TaggedDocument[];
+}
+
+/** A document, its values, and those of its cells that need a look. */
+export type Result = readonly [document: SourceDocument, values: readonly Value[], checks: readonly CellCheck[]];
+
+/** How many rows there are, and how many of them have a `check`. */
+export interface RowTally {
+  rows: number;
+  rowsToCheck: number;
+}
+
+/** The results of some documents, ready for `openResults`. It is plain data. */
+export interface ResultChunk extends Readonly<RowTally> {
+  readonly bytes: Uint8Array;
+  /** Whether any of them could not be read in full. */
+  readonly hasProblems: boolean;
+}
+
+/** Takes chunks in order. At the end it is told whether any document had a problem, which adds a column to a table. */
+export interface ChunkWriter extends Omit<Sink<ResultChunk>, "finish"> {
+  /** A writer that makes its rows only now adds them to the tally. */
+  finish(hasProblems: boolean, tally: RowTally): Promise<void>;
+}
+
+/** Whether the output is our own JSON Lines, a line for each document, and not a table's rows as objects. */
+export function isSpanLines({ format, rows }: ResultLayout): boolean {
+  return format === "jsonl" && rows === "documents";
+}
+
+/** The format, if each row can be written as it comes. A type needs its whole column, and a workbook all its rows. */
+export function streamingFormat(layout: ResultLayout): "csv" | "tsv" | "jsonl" | undefined {
+  const { format, types } = layout;
+  return types.length > 0 || format === "table" || format === "xlsx" ? undefined : format;
 }
 
 /** Looks at the first rows of each file, since the header is written before the rest are read. */
@@ -82,7 +123,7 @@ function repeatedFields(examples: readonly TaggedDocument[]): string[] {
 export async function resultLayout(
   fields: readonly string[],
   options: WriteOptions & ReadOptions = {},
-  { files = [], examples = [] }: ResultSources = {},
+  { files = [], shortened = [], examples = [] }: ResultSources = {},
 ): Promise<ResultLayout> {
   const { output, rows = "documents", withText = false, single = [], types = [], locale } = options;
   checkFields([...single, ...types.map(([field]) => field)], fields);
@@ -95,6 +136,8 @@ export async function resultLayout(
     single,
     types,
     locale,
+    check: options.check ?? true,
+    shortened,
     kept: await keptColumns(files, options),
     hasPages: files.some(({ path }) => DOCUMENT_FORMATS.get(options.from ?? formatByEnding(path) ?? "")?.hasPages),
     repeated: repeatedFields(examples),

@@ -1,45 +1,144 @@
 // Outputs that need every result before they can be written: typed fields, workbooks and aligned tables.
 
+import { byField, foldMentions, shownText } from "../../fields/cells.js";
+import { type CellCheck, withBreaches } from "../../fields/checks/checker.js";
+import { wholeCells } from "../../fields/items/records.js";
+import { pageAt } from "../../text/boxes.js";
 import type { Value } from "../../text/document.js";
+import { excerpt } from "../../text/wording.js";
+import { TypedColumn } from "../../values/column.js";
 import type { SourceDocument, Warn } from "../documents/source.js";
 import { BLOCK_BYTES } from "../files/bytes.js";
 import { countLineEnds } from "../files/decode.js";
 import { fillOutput, openOutput, openSpool, saveFile } from "../files/output.js";
+import { CONTEXT_SHEET } from "../names.js";
 import type { Row } from "../tables/cell.js";
+import type { Sheet } from "../tables/excel-writer.js";
 import { checkWorkbookSize, openTable, tableBytes } from "../tables/write.js";
-import { isSpanLines, type Result, type ResultChunk, type Results, streamingFormat } from "./format.js";
 import { jsonLinesFormatter } from "./json-lines.js";
-import type { ResultLayout } from "./layout.js";
-import type { ChunkWriter } from "./open.js";
-import { type Normalise, resultColumns, resultRows } from "./rows.js";
+import {
+  type ChunkWriter,
+  isSpanLines,
+  type Result,
+  type ResultChunk,
+  type ResultLayout,
+  type RowTally,
+  streamingFormat,
+} from "./layout.js";
+import { checksByRow, concerns, type Normalise, resultColumns, resultRows, roundedConfidence } from "./rows.js";
 
-async function settleTypes(results: Results, layout: ResultLayout, warn?: Warn): Promise<Normalise | undefined> {
-  return layout.types.length === 0
-    ? undefined
-    : (await import("../types/settle.js")).settleTypes(results, layout, warn);
+/** Goes through all the results, as often as it is called. */
+type Results = () => AsyncIterable<Result> | Iterable<Result>;
+
+/** The results once their typed columns are settled, and all that is needed to write them. */
+interface Settled {
+  readonly results: Results;
+  readonly layout: ResultLayout;
+  readonly columns: readonly string[];
+  readonly normalise: Normalise | undefined;
+  readonly tally: RowTally;
 }
 
-function fullRows([document, values]: Result, layout: ResultLayout, width: number, normalise?: Normalise): Row[] {
-  return resultRows(document, values, layout, normalise).map((row) => (row.length < width ? [...row, null] : row));
+/** The values that the table's cells show. */
+function shownValues(values: readonly Value[], { shortened }: ResultLayout): Value[] {
+  const own = [...byField(values.filter(({ item }) => item === undefined))];
+  const fullest = own.flatMap(([field, mentions]) =>
+    foldMentions(mentions, shortened.includes(field)).map((each) => each.fullest),
+  );
+  return [...fullest, ...wholeCells(values).filter(({ item }) => item !== undefined)];
 }
 
-async function workbookOf(
-  results: Results,
+/** Reads the results to settle how each typed column is written. A value that it has to leave empty needs a look. */
+async function settle(
+  given: Results,
   layout: ResultLayout,
   hasProblems: boolean,
-  normalise?: Normalise,
-): Promise<Buffer> {
-  const [{ workbookBytes }, { contextSheet }] = await Promise.all([
-    import("../tables/excel-writer.js"),
-    import("./context.js"),
-  ]);
-  const columns = resultColumns(layout, hasProblems);
+  tally: RowTally,
+  warn?: Warn,
+): Promise<Settled> {
+  const plain = { results: given, layout, columns: resultColumns(layout, hasProblems), normalise: undefined, tally };
+  if (layout.types.length === 0) return plain;
+  const typed = new Map(layout.types.map(([field, type]) => [field, new TypedColumn(field, type, layout.locale)]));
+  for await (const [document, values] of given())
+    for (const value of values) typed.get(value.label)?.observe(document, value);
+  const normalise: Normalise = (document, value) => typed.get(value.label)?.read(document, value);
+  let isFirstPass = true;
+  async function* results(): AsyncGenerator<Result> {
+    for await (const [document, values, checks] of given()) {
+      const ofTypes = values.filter(({ label }) => typed.has(label));
+      const breaches = shownValues(ofTypes, layout).flatMap((value) => {
+        const { label: field, item, start } = value;
+        const reason = normalise(document, value)?.doubt;
+        if (reason && isFirstPass) typed.get(field)!.noteDoubt(reason, document, value);
+        return reason
+          ? [
+              {
+                field,
+                item,
+                reason,
+                ...(item === undefined && layout.rows === "records" && layout.repeated.includes(field) && { start }),
+              },
+            ]
+          : [];
+      });
+      yield [document, values, layout.check && breaches.length > 0 ? withBreaches(checks, breaches) : checks];
+    }
+    if (isFirstPass) for (const column of typed.values()) for (const warning of column.warnings()) warn?.(warning);
+    isFirstPass = false;
+  }
+  return { ...plain, results, normalise };
+}
+
+function fullRows(result: Result, { layout, columns, tally, normalise }: Settled): Row[] {
+  return resultRows(result, layout, tally, normalise).map((row) =>
+    row.length < columns.length ? [...row, null] : row,
+  );
+}
+
+function spanLines({ layout, normalise, tally }: Settled): (results: readonly Result[]) => Uint8Array {
+  const lines = jsonLinesFormatter(layout, normalise);
+  return (results) =>
+    lines(
+      results.map(([document]) => document),
+      (_, index) => results[index]!,
+      tally,
+    );
+}
+
+const CHARACTERS_EACH_SIDE = 50;
+/** The sheet of contexts is for a person to check, and nobody reads further. */
+const MOST_CONTEXTS = 50_000;
+
+/** Each value between the words around it, so that it can be checked without opening its document. */
+async function contextSheet({ results, layout }: Settled): Promise<Sheet> {
+  const columns = ["id", "field", "before", "value", "after", "confidence", ...(layout.hasPages ? ["page"] : [])];
+  const rows: Row[] = [];
+  const sheet = { name: CONTEXT_SHEET, columns, rows };
+  for await (const [document, values, checks] of results()) {
+    const checksOf = checksByRow(checks);
+    for (const value of values) {
+      if (rows.length === MOST_CONTEXTS) {
+        rows.push([`Only the first ${MOST_CONTEXTS} values are shown here. The table has them all.`]);
+        return sheet;
+      }
+      const { label, text, start, confidence } = value;
+      const { before, after } = excerpt(document.text, value, CHARACTERS_EACH_SIDE);
+      const shown = { value: shownText(text), doubtful: checksOf([value]).some((check) => concerns(check, value)) };
+      rows.push([document.id, label, before, shown, after, roundedConfidence(confidence), pageAt(document, start)]);
+    }
+  }
+  return sheet;
+}
+
+async function workbookOf(settled: Settled): Promise<Buffer> {
+  const { workbookBytes } = await import("../tables/excel-writer.js");
+  const { results, layout, columns } = settled;
   const rows: Row[] = [];
   for await (const result of results()) {
-    for (const row of fullRows(result, layout, columns.length, normalise)) rows.push(row);
+    for (const row of fullRows(result, settled)) rows.push(row);
     checkWorkbookSize(rows.length * columns.length, layout.output);
   }
-  return workbookBytes([{ name: "Table", columns, rows }, await contextSheet(results(), layout)]);
+  return workbookBytes([{ name: "Table", columns, rows }, await contextSheet(settled)]);
 }
 
 /** Groups of results, so that there is one write for many of them. */
@@ -57,28 +156,19 @@ async function* inGroups(results: ReturnType<Results>): AsyncGenerator<Result[]>
   yield group;
 }
 
-async function writeAll(results: Results, layout: ResultLayout, hasProblems: boolean, warn?: Warn): Promise<void> {
+async function writeAll(settled: Settled): Promise<void> {
+  const { results, layout, columns } = settled;
   const { output: path, format } = layout;
-  const normalise = await settleTypes(results, layout, warn);
-  if (format === "xlsx") return saveFile(path ?? "-", await workbookOf(results, layout, hasProblems, normalise));
+  if (format === "xlsx") return saveFile(path ?? "-", await workbookOf(settled));
   if (isSpanLines(layout)) {
-    const lines = jsonLinesFormatter(layout, normalise);
+    const lines = spanLines(settled);
     return fillOutput(await openOutput(path), async (output) => {
-      for await (const group of inGroups(results())) {
-        await output.write(
-          lines(
-            group.map(([document]) => document),
-            (_, index) => group[index]![1],
-          ),
-        );
-      }
+      for await (const group of inGroups(results())) await output.write(lines(group));
     });
   }
-  const columns = resultColumns(layout, hasProblems);
   return fillOutput(await openTable(columns, { output: path, to: format }), async (table) => {
-    for await (const group of inGroups(results())) {
-      await table.write(group.flatMap((result) => fullRows(result, layout, columns.length, normalise)));
-    }
+    for await (const group of inGroups(results()))
+      await table.write(group.flatMap((result) => fullRows(result, settled)));
   });
 }
 
@@ -94,41 +184,43 @@ export async function openSpooledResults(layout: ResultLayout, resumeFrom: numbe
       checkWorkbookSize(documents * width, layout.output);
       await spool.write(bytes);
     },
-    async finish(hasProblems): Promise<void> {
-      await writeAll(() => spool.read<Result>(), layout, hasProblems, warn);
+    async finish(hasProblems, tally): Promise<void> {
+      await writeAll(await settle(() => spool.read<Result>(), layout, hasProblems, tally, warn));
       await spool.abandon();
     },
   };
 }
 
+async function bytesOf(given: readonly Result[], layout: ResultLayout): Promise<Buffer> {
+  const hasProblems = given.some(([{ problem }]) => problem !== undefined);
+  const settled = await settle(() => given, layout, hasProblems, { rows: 0, rowsToCheck: 0 });
+  if (layout.format === "xlsx") return workbookOf(settled);
+  const results: Result[] = [];
+  for await (const result of settled.results()) results.push(result);
+  if (isSpanLines(layout)) return Buffer.from(spanLines(settled)(results));
+  const rows = results.flatMap((result) => fullRows(result, settled));
+  return tableBytes(settled.columns, rows, layout.format === "table" ? "csv" : layout.format);
+}
+
 /** Results that are all in memory, as the content of a CSV, TSV, Excel or JSON Lines file. */
-export async function resultBytes(
+export function resultBytes(
   documents: readonly SourceDocument[],
   values: readonly (readonly Value[])[],
   layout: ResultLayout,
+  checks: readonly (readonly CellCheck[])[] = [],
 ): Promise<Buffer> {
-  const results = documents.map((document, index): Result => [document, values[index]!]);
-  const hasProblems = documents.some(({ problem }) => problem !== undefined);
-  const normalise = await settleTypes(() => results, layout);
-  if (layout.format === "xlsx") return workbookOf(() => results, layout, hasProblems, normalise);
-  if (isSpanLines(layout))
-    return Buffer.from(jsonLinesFormatter(layout, normalise)(documents, (_, index) => values[index]!));
-  const columns = resultColumns(layout, hasProblems);
-  const rows = results.flatMap((result) => fullRows(result, layout, columns.length, normalise));
-  return tableBytes(columns, rows, layout.format === "table" ? "csv" : layout.format);
+  return bytesOf(
+    documents.map((document, index) => [document, values[index]!, checks[index] ?? []]),
+    layout,
+  );
 }
 
 /** All the results, if they are in one chunk, as JSON Lines. */
 export function chunkBytes({ bytes }: ResultChunk, layout: ResultLayout): Uint8Array | Promise<Uint8Array> {
   if (streamingFormat(layout)) return bytes;
-  const results = new TextDecoder()
-    .decode(bytes)
-    .split("\n")
-    .slice(0, -1)
-    .map((line): Result => JSON.parse(line));
-  return resultBytes(
-    results.map(([document]) => document),
-    results.map(([, values]) => values),
+  const lines = new TextDecoder().decode(bytes).split("\n").slice(0, -1);
+  return bytesOf(
+    lines.map((line): Result => JSON.parse(line)),
     layout,
   );
 }

@@ -1,9 +1,10 @@
 import { byField, cellOf, foldMentions } from "../../fields/cells.js";
 import { isSettled, type Scope } from "../../fields/overruling.js";
-import { DOUBTFUL_BELOW } from "../../formats/results/rows.js";
 import type { TaggedDocument } from "../../text/document.js";
 import type { CellView } from "../protocol.js";
 import type { Overlay, Table } from "./table.js";
+
+const DOUBTFUL_BELOW = 0.7;
 
 /** A document's cells, for some fields or all. Undefined until the table has reached it. */
 export type CellMaker = (index: number, fields?: readonly string[]) => CellView[] | undefined;

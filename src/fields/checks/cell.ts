@@ -1,0 +1,129 @@
+// One field's cell in the document at hand: its values, and how likely they and their rivals are.
+
+import type { Value } from "../../text/document.js";
+import { readValue, type ValueType } from "../../values/index.js";
+import type { FieldModel } from "../model.js";
+import { type CellEvidence, ChoiceReliability, PatternReliability, type Reliability } from "./chance.js";
+import type { FieldProfile } from "./profile.js";
+
+/** A cell with more mentions than this is not matched against the candidates, which would take quadratic time. */
+const MOST_MENTIONS = 32;
+
+/** Whether two stretches of a text, of one length, have the same letters in either case. It makes no string. */
+function isSameText(text: string, a: number, b: number, length: number): boolean {
+  for (let at = 0; at < length; at++)
+    if ((text.charCodeAt(a + at) | 32) !== (text.charCodeAt(b + at) | 32)) return false;
+  return true;
+}
+
+/** It is cleared and filled again for each document, since a large run has millions of cells. */
+export class FieldCell implements CellEvidence {
+  readonly field: string;
+  /** Whether its values are chosen among candidates, and not found by the patterns. */
+  readonly isChosen: boolean;
+  readonly values: Value[] = [];
+  chance = 1;
+  probability = 1;
+  elsewhere = 0;
+  /** The summed probability of all the field's candidates that are not among its values. */
+  unchosen = 0;
+  hasUsualLength = true;
+  hasUsualCount = true;
+  readonly #profile: FieldProfile | undefined;
+  readonly #reliability: Reliability | undefined;
+  /** For each of the values, that of the likeliest mention with its text; 0 until one is known. */
+  readonly #probabilities: number[] = [];
+  #text = "";
+  #rivalStart = 0;
+  #rivalEnd = 0;
+  #rivalProbability = 0;
+
+  constructor(field: string, model: FieldModel | undefined) {
+    this.field = field;
+    this.#profile = model?.checks?.fields.find((own) => own.field === field);
+    this.isChosen = model?.choice?.fields.some((own) => own.field === field) ?? false;
+    const Source = this.isChosen ? ChoiceReliability : PatternReliability;
+    this.#reliability = this.#profile && new Source(this.#profile, model!.checks!.fields);
+  }
+
+  clear(text: string): void {
+    this.#text = text;
+    while (this.values.length > 0) this.values.pop();
+    this.elsewhere = this.unchosen = this.#rivalProbability = 0;
+  }
+
+  add(value: Value): void {
+    this.#probabilities[this.values.push(value) - 1] = 0;
+  }
+
+  /** Takes note of a candidate, which may be one of the values. */
+  weigh(start: number, end: number, probability: number): void {
+    const { values } = this;
+    if (values.length > MOST_MENTIONS) return;
+    let isValue = false;
+    let isApart = true;
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at]!;
+      if (value.end - value.start === end - start && this.#isAlike(value, start)) {
+        this.#probabilities[at] = Math.max(this.#probabilities[at]!, probability);
+        isValue = true;
+      } else if (value.start < end && start < value.end) isApart = false;
+    }
+    if (isValue) return;
+    this.unchosen += probability;
+    if (isApart) this.elsewhere += probability;
+    if (probability <= this.#rivalProbability) return;
+    this.#rivalStart = start;
+    this.#rivalEnd = end;
+    this.#rivalProbability = probability;
+  }
+
+  #isAlike({ start, end }: Value, otherStart: number): boolean {
+    return start === otherStart || isSameText(this.#text, start, otherStart, end - start);
+  }
+
+  /** The text of the likeliest candidate that is no value, if it is at least so likely. */
+  rivalFrom(least: number): string | undefined {
+    return this.#rivalProbability >= least ? this.#text.slice(this.#rivalStart, this.#rivalEnd) : undefined;
+  }
+
+  /** The chance for one of the document's own fields. What only tags and rules have found is certain. */
+  chanceWith(unrest: number): number {
+    const { values } = this;
+    const profile = this.#profile;
+    if (!profile) return this.#leastConfidence();
+    if (values.length === 0) return this.#reliability!.ofEmpty(this, unrest);
+    const texts = values.length > 1 ? new Set<string>() : undefined;
+    this.probability = 1;
+    this.hasUsualLength = true;
+    for (let at = 0; at < values.length; at++) {
+      const { text, confidence } = values[at]!;
+      if (texts && texts.size === texts.add(text.toLowerCase()).size) continue;
+      if (confidence < 1) this.probability *= Math.min(0.9999, this.#probabilities[at] || confidence);
+      this.hasUsualLength &&= text.length >= profile.shortest && text.length <= profile.longest;
+    }
+    this.hasUsualCount = (texts?.size ?? 1) <= profile.most;
+    return this.probability === 1 ? 1 : this.#reliability!.ofFilled(this, unrest);
+  }
+
+  /** The chance for a cell of a line item. An empty one is as doubtful as its column is seldom empty (Laplace's rule). */
+  chanceInItem(): number {
+    const { known = 0, present = 0 } = this.#profile ?? {};
+    return this.values.length > 0 ? this.#leastConfidence() : (known - present + 1) / (known + 2);
+  }
+
+  #leastConfidence(): number {
+    return this.values.reduce((least, { confidence }) => Math.min(least, confidence), 1);
+  }
+
+  /** The type that all the examples' values have, if one of these does not. */
+  missedType(): ValueType | undefined {
+    const type = this.#profile?.type ?? "text";
+    if (type === "text") return undefined;
+    const isNumeric = type === "number" || type === "money";
+    const fits = ({ text }: Value): boolean => (isNumeric && PLAIN_NUMBER.test(text)) || readValue(text, type).size > 0;
+    return this.values.every(fits) ? undefined : type;
+  }
+}
+
+const PLAIN_NUMBER = /^\d+(?:[.,/]\d+)?$/;
