@@ -41,7 +41,7 @@ function spelling(piece: Piece | undefined): string {
 
 function look(piece: Piece): string {
   if (piece.sizes.length > 0)
-    return isAmount(piece) ? "amount" : /[.,]/.test(piece.text) || piece.text.length < 3 ? "count" : "code";
+    return isAmount(piece) ? "amount" : /[.,]/.test(piece.text) || piece.text.length < 4 ? "count" : "code";
   if (isDate(piece)) return "date";
   if (piece.shape !== "a") return piece.shape === "a9" ? "letters and digits" : "mark";
   return piece.text.length === 1 ? "letter" : "word";

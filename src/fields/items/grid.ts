@@ -5,7 +5,7 @@ import { type Cell, Layout, type Row, sharedWidth } from "../../text/layout.js";
 import { readAmount } from "../../values/amounts.js";
 import { findCaptions, plainWord } from "../choice/captions.js";
 import type { Meaning } from "../choice/usual-captions.js";
-import { markArithmetic } from "./arithmetic.js";
+import { markArithmetic, nearlyEqual } from "./arithmetic.js";
 import { type HeadingKind, headingKind } from "./headings.js";
 import { rowShape, wordShape } from "./shapes.js";
 
@@ -20,6 +20,7 @@ export interface Piece extends Stretch, Box {
   readonly cell: Cell;
   /** What a number may be, without its sign, greatest first: 1.250 is 1250 or 1.25. */
   readonly sizes: readonly number[];
+  readonly isAmount: boolean;
   /** Its parts in the document's arithmetic. */
   readonly roles: string[];
 }
@@ -44,6 +45,8 @@ export interface Line {
 }
 
 const AROUND_NUMBER = /^(\D*?)((?:^[-−])?\d+(?:[.,:/'-]\d+)*)(\D*)$/;
+const TIMES = /^(\d+)([x×*@])(\d[\d.,]*)$/i;
+const LAST_NUMBER = /\d[\d.,]*\d(?=\D*$)/;
 const NO_SIZES: readonly number[] = [];
 /** A header may take this many rows above and below its fullest one. */
 const HEADER_REACH = 2;
@@ -52,40 +55,61 @@ export function wordsIn(text: string): string[] {
   return plainWord(text).match(/\p{L}+/gu) ?? [];
 }
 
-/** Whether a number is written as amounts of money are: with decimals or thousands, or else with several digits. */
-export function isAmount({ sizes, text }: Piece): boolean {
-  return sizes.length > 0 && text.length >= 3 && (text.length < 8 || /[.,]/.test(text));
+export function isAmount(piece: Piece): boolean {
+  return piece.isAmount;
 }
 
-function piecesOf(row: Row, text: string, sizesOf: (number: string) => readonly number[]): Piece[] {
+/** Amounts have decimals or thousands; or else a few digits, which don't start a longer word as an article's number may. */
+function looksLikeAmount(number: string, startsWord: boolean): boolean {
+  if (/[.,]/.test(number)) return !/^\d[.,]\d$/.test(number);
+  return number === "0" || (number.length >= 3 && number.length < 8 && !startsWord && !number.startsWith("0"));
+}
+
+type SizesOf = (number: string) => readonly number[];
+
+/** A number and what is joined to it. A code such as `S0UP` or `TB100A4` stays whole. */
+function partsOf(word: string): string[] {
+  const times = TIMES.exec(word)?.slice(1);
+  if (times) return times;
+  const [, before = "", number, after = ""] = AROUND_NUMBER.exec(word) ?? [];
+  const isCode = /\p{L}$/u.test(before) && /^\p{L}/u.test(after);
+  return number === undefined || isCode ? [word] : [before, number, after].filter(Boolean);
+}
+
+/** OCR may lose the space between a count and a price. `212.50` is `2` and `12.50` if `25.00` stands after it. */
+function asCountAndPrice(word: string, amount: string | undefined, sizesOf: SizesOf): string[] | undefined {
+  if (!amount || word === amount || !/^[1-9][\d.,]{3,}$/.test(word)) return undefined;
+  for (const cut of [1, 2, 3]) {
+    const [count, price] = [word.slice(0, cut), word.slice(cut)];
+    if (
+      /^\d+$/.test(count) &&
+      /^[1-9]\d*[.,]?\d{2}/.test(price) &&
+      nearlyEqual(Number(count) * sizesOf(price)[0]!, sizesOf(amount)[0]!)
+    )
+      return [count, price];
+  }
+  return undefined;
+}
+
+function piecesOf(row: Row, text: string, sizesOf: SizesOf): Piece[] {
   const pieces: Piece[] = [];
+  const amount = LAST_NUMBER.exec(text.slice(Math.max(row.start, row.end - 40), row.end))?.[0];
   for (const cell of row.cells) {
     for (const word of cell.words) {
       const whole = text.slice(word.start, word.end);
-      const parts = AROUND_NUMBER.exec(whole)?.slice(1).filter(Boolean) ?? [whole];
+      const factors = word.end < row.end ? asCountAndPrice(whole, amount, sizesOf) : undefined;
+      const { top, bottom } = word;
       const width = (word.right - word.left) / whole.length;
       let start = word.start;
-      for (const part of parts) {
+      for (const part of factors ?? partsOf(whole)) {
         const between = word === cell.words[0] ? "column" : "space";
-        const gap = start > word.start ? "nothing" : pieces.length === 0 ? "margin" : between;
+        const gap = start > word.start ? (factors ? "space" : "nothing") : pieces.length === 0 ? "margin" : between;
         const left = word.left + width * (start - word.start);
         const shape = wordShape(part);
         const [end, right] = [start + part.length, left + width * part.length];
         const sizes = shape === "9" ? sizesOf(part) : NO_SIZES;
-        pieces.push({
-          start,
-          end,
-          left,
-          right,
-          top: word.top,
-          bottom: word.bottom,
-          text: part,
-          shape,
-          gap,
-          cell,
-          sizes,
-          roles: [],
-        });
+        const isAmount = sizes.length > 0 && looksLikeAmount(part, word.end - end > 1);
+        pieces.push({ start, end, left, right, top, bottom, text: part, shape, gap, cell, sizes, isAmount, roles: [] });
         start = end;
       }
     }

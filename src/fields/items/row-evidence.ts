@@ -27,8 +27,9 @@ export function hasText({ words }: Line): boolean {
 }
 
 /** Whether it has the caption of a total, and few other words. */
-export function isTotal({ captions, words }: Line): boolean {
-  return words.length <= 6 && captions.some((meaning) => TOTALS.includes(meaning));
+export function isTotal({ captions, words, numbers }: Line): boolean {
+  const isTelling = numbers.length > 0 || words.some((word) => word.length > 3);
+  return isTelling && words.length <= 6 && captions.some((meaning) => TOTALS.includes(meaning));
 }
 
 export function lineKind(line: Line | undefined): string {
@@ -74,6 +75,10 @@ function ownEvidence(grid: Grid, line: Line, common: ReadonlySet<string>): strin
   if (words.length <= 4 && captions.some((meaning) => EXTRAS.includes(meaning))) evidence.push("caption:extra");
   if (last && numbers.some((piece) => !isAmount(piece) && piece.gap !== "nothing"))
     evidence.push("has:count and amount");
+  if (last && pieces.filter(({ start, shape }) => start > last.start && shape === "a").length > 1)
+    evidence.push("has:words after its amount");
+  const roles = numbers.flatMap((piece) => piece.roles);
+  if (roles.includes("product") && !roles.includes("count")) evidence.push("arithmetic:product of the row above");
   for (const mark of [":", "%"]) if (pieces.some(({ text }) => text.includes(mark))) evidence.push(`has:${mark}`);
   const long = words.filter((word) => word.length > 2);
   const known = long.filter((word) => common.has(word)).length;
@@ -127,6 +132,7 @@ export function* rowEvidence(
     if (line.shape.split(" ").length > 2 && twins.get(line.shape)! > 1) evidence.push("has:twins");
     if (line.pieces.filter(isDate).length < needs.dates) evidence.push("lacks:a date");
     if (line.numbers.length < needs.numbers) evidence.push("lacks:a number");
+    if (!line.numbers.some(isAmount) && needs.amounts > 0) evidence.push("lacks:an amount");
     yield evidence;
     const last = line.numbers.findLast(isAmount);
     // A caption above the items, such as that of a header, ends nothing.

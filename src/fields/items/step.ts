@@ -55,7 +55,7 @@ class TableStep implements Step {
     const grid = new Grid(document);
     if (!column || grid.lines.length === 0) return undefined;
     const rows = [...rowEvidence(grid, model)];
-    const items = this.#reader.read(grid, this.#reader.weighRows(rows));
+    const items = this.#reader.read(grid, this.#reader.weighRows(grid, rows));
     const { index } = grid.layout.rowAt(span.start);
     const cellIn = (at: number) =>
       items[at]?.cells.find(

@@ -4,8 +4,9 @@
 import { softmax } from "../../numeric/arrays.js";
 import { overlap, type Stretch } from "../../text/document.js";
 import { sharedWidth } from "../../text/layout.js";
+import { firstIndex } from "../../text/offsets.js";
 import { CellOptions, type Option, type Run } from "./cell-evidence.js";
-import type { Grid } from "./grid.js";
+import type { Grid, Line } from "./grid.js";
 import type { ColumnModel, TableModel, Weights } from "./model.js";
 import { type Evidence, rowEvidence } from "./row-evidence.js";
 import { wrapsOf } from "./wraps.js";
@@ -36,6 +37,8 @@ interface Weighed {
 const BEAM = 6;
 /** In log odds: for standing in line with the same column's cells in all the neighbouring items. */
 const IN_LINE = 2;
+/** In log odds: for a row whose cells are in line with those of a likely item near it. */
+const TWIN = 2;
 const NEIGHBOURS = 4;
 
 export function stretchOf({ first, last }: Run): Stretch {
@@ -48,6 +51,16 @@ function logistic(score: number): number {
 
 function inLine(a: Run, b: Run): boolean {
   return sharedWidth({ ...a.first, right: a.last.right }, { ...b.first, right: b.last.right }) > 0;
+}
+
+/** Whether two rows have three cells or more, each in line with one of the other's that starts in the same way. */
+function areTwins(a: Line, b: Line): boolean {
+  const starts = ({ pieces }: Line): Line["pieces"] => pieces.filter(({ gap }) => gap === "margin" || gap === "column");
+  const [ours, theirs] = [starts(a), starts(b)];
+  const shared = ours.filter((own) =>
+    theirs.some((other) => (own.shape === "a") === (other.shape === "a") && sharedWidth(own.cell, other.cell) > 0),
+  ).length;
+  return shared >= 3 && shared >= 0.75 * Math.max(ours.length, theirs.length);
 }
 
 export class TableReader {
@@ -68,11 +81,22 @@ export class TableReader {
   }
 
   /** For each row, the probability that it is an item's main row. */
-  weighRows(rows: Iterable<Evidence>): number[] {
-    return Array.from(rows, (evidence) => logistic(this.score(this.model.rows, evidence)));
+  weighRows({ lines }: Grid, rows: Iterable<Evidence>): number[] {
+    const scores = Array.from(rows, (evidence) => this.score(this.model.rows, evidence));
+    const likely = [...scores.keys()].filter((row) => scores[row]! > 0);
+    return scores.map((score, row) => {
+      if (Math.abs(score) > 8) return logistic(score);
+      const next = firstIndex(likely.length, (at) => likely[at]! >= row);
+      const others = likely.slice(Math.max(0, next - NEIGHBOURS), next + NEIGHBOURS).filter((other) => other !== row);
+      const support = Math.max(
+        0,
+        ...others.map((other) => (areTwins(lines[row]!, lines[other]!) ? logistic(scores[other]!) : 0)),
+      );
+      return logistic(score + TWIN * support);
+    });
   }
 
-  read(grid: Grid, chances: readonly number[] = this.weighRows(rowEvidence(grid, this.model))): ReadItem[] {
+  read(grid: Grid, chances: readonly number[] = this.weighRows(grid, rowEvidence(grid, this.model))): ReadItem[] {
     const rows = [...chances.keys()].filter((row) => chances[row]! >= 0.5);
     const options = new CellOptions(grid, rows);
     const weighed = rows.map((_, item) =>
@@ -167,9 +191,12 @@ export class TableReader {
         .slice(Math.max(0, at - 1), at + 2)
         .flatMap(({ cells }) => cells.map(({ core }) => stretchOf(core)));
       for (const cell of item.cells.filter(({ column }) => column.kind === "text")) {
+        const others = items
+          .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
+          .flatMap(({ cells }) => cells.filter(({ column }) => column === cell.column).map(({ core }) => core));
         for (const step of [-1, 1] as const) {
           let [chance, inner] = [1, cell.core];
-          for (const { run, evidence } of wrapsOf(grid, cell.core, step, items[at + step]?.row)) {
+          for (const { run, evidence } of wrapsOf(grid, cell.core, step, items[at + step]?.row, others)) {
             if (cores.some((core) => overlap(core, stretchOf(run)))) break;
             const own = logistic(this.score(cell.column.wrap, evidence));
             cell.probability *= Math.max(own, 1 - own);

@@ -45,6 +45,7 @@ function wrapEvidence(
   run: Run,
   step: number,
   otherRow: number | undefined,
+  others: readonly Run[],
 ): string[] {
   const [upper, lower] = step > 0 ? [inner, run] : [run, inner];
   const height = core.first.bottom - core.first.top;
@@ -56,6 +57,8 @@ function wrapEvidence(
   const indent = (run.first.left - core.first.left) / height;
   const gap = (lower.first.top - upper.first.bottom) / height;
   const size = (run.first.bottom - run.first.top) / height;
+  const kind = lineKind(run.line);
+  const hasMoney = run.line.numbers.some(({ text, start }) => start >= run.last.end && /[.,]\d\d/.test(text));
   const side = step > 0 ? "below" : "above";
   const evidence = [
     `line:${side}`,
@@ -63,7 +66,7 @@ function wrapEvidence(
     `indent:${Math.abs(indent) < 0.4 ? "same" : indent > 0 ? "more" : "less"}`,
     `gap:${lower.line.row.page !== upper.line.row.page ? "page" : gap < 0.3 ? "tight" : gap < 0.8 ? "loose" : "wide"}`,
     `size:${Math.abs(size - 1) < 0.08 ? "same" : "other"}`,
-    `row kind:${lineKind(run.line)}`,
+    `row kind:${kind === "text and amounts" && !hasMoney ? "text" : kind}`,
     `goes on with:${/^\p{Ll}/u.test(lower.first.text) ? "small letter" : lower.first.shape === "a" ? "capital" : lower.first.shape}`,
     `breaks after:${/[-,&/:]$/.test(upper.last.text) ? "mark" : /^\p{Ll}{1,4}$/u.test(upper.last.text) ? "short word" : "other"}`,
     `word:${wordsIn(written(run))[0] ?? ""}`,
@@ -71,8 +74,15 @@ function wrapEvidence(
   ];
   const before = run.first.cell.words.filter(({ end }) => end < run.first.start).length;
   if (before > 0) evidence.push(`starts:${before > 1 ? "within a sentence" : "after a word"}`);
+  const widest = Math.max(
+    grid.headingOf(core.line, core.first)?.right ?? 0,
+    ...[run, ...others].map(({ last }) => last.right),
+  );
+  evidence.push(`widest:${upper.last.right + (word.right - word.left) + height / 3 > widest ? "no room" : "room"}`);
+  if (step > 0 && grid.headingOf(core.line, core.first)) evidence.push("column:has a heading");
   if (run.last.right > end + height) evidence.push("spills:into the next column");
-  if (written(run).includes(":")) evidence.push(written(core).includes(":") ? "colon:in both" : "colon:in this line");
+  if (/:\s*\S|^\p{L}.*:$/u.test(written(run)))
+    evidence.push(written(core).includes(":") ? "colon:in both" : "colon:in this line");
   if (lower.line.row.startsBlock) evidence.push("gap:empty line");
   if (step < 0 && otherRow !== undefined) {
     const beyond = grid.lines[run.line.row.index - 1]!.row;
@@ -83,14 +93,20 @@ function wrapEvidence(
 }
 
 /** The lines that may go on from `core`, upward (`step` −1) or downward, short of the next item's main row that way. */
-export function* wrapsOf(grid: Grid, core: Run, step: -1 | 1, otherRow: number | undefined): Generator<Wrap> {
+export function* wrapsOf(
+  grid: Grid,
+  core: Run,
+  step: -1 | 1,
+  otherRow: number | undefined,
+  others: readonly Run[],
+): Generator<Wrap> {
   let inner = core;
   for (let row = core.line.row.index + step, lines = 0; row !== otherRow && lines < MOST_LINES; row += step) {
     const line = grid.lines[row];
     if (!line || Math.abs(row - inner.line.row.index) > MOST_ROWS_SKIPPED + 1) return;
     const run = runUnder(line, core);
     if (!run) continue;
-    yield { run, evidence: wrapEvidence(grid, core, inner, run, step, otherRow) };
+    yield { run, evidence: wrapEvidence(grid, core, inner, run, step, otherRow, others) };
     inner = run;
     lines++;
   }

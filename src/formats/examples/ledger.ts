@@ -3,7 +3,7 @@
 import { valueKey } from "../../fields/cells.js";
 import { rowShape } from "../../fields/items/shapes.js";
 import { countEach } from "../../numeric/arrays.js";
-import type { Document, Span } from "../../text/document.js";
+import type { Document, Span, Stretch } from "../../text/document.js";
 import { Layout } from "../../text/layout.js";
 import type { LocatedCell, LocatedRows } from "./locate-cells.js";
 import { type Parts, type PlacedRow, RowPlacer } from "./place-rows.js";
@@ -44,6 +44,31 @@ function varyingColumns(located: readonly LocatedRows[], fields: readonly string
   });
 }
 
+function withPlaces(cell: LocatedCell, more: readonly Parts[]): LocatedCell {
+  const starts = new Set(more.length > 0 ? cell.places.map(([first]) => first!.start) : []);
+  const added = more.filter(([first]) => !starts.has(first!.start));
+  if (added.length === 0) return cell;
+  return { ...cell, places: [...cell.places, ...added].sort((a, b) => a[0]!.start - b[0]!.start) };
+}
+
+/** OCR may lose the space between two numbers of a row, so that neither stands whole. */
+function withJoined(cells: readonly LocatedCell[], text: string): LocatedCell[] {
+  const numbers = cells.filter(({ value }) => /^\d[\d.,]*$/.test(value));
+  const more = new Map(numbers.map((cell): [LocatedCell, Parts[]] => [cell, []]));
+  for (const long of numbers.filter(
+    ({ value, inWords, places }) => value.length > 3 && inWords.length <= places.length + 8,
+  )) {
+    for (const [{ start, end }] of long.inWords as [Stretch][]) {
+      const before = /\d[\d.,]*$/.exec(text.slice(Math.max(0, start - 20), start))?.[0];
+      const first = numbers.find((other) => other !== long && other.value === before);
+      if (!first) continue;
+      more.get(first)!.push([{ start: start - first.value.length, end: start }]);
+      more.get(long)!.push([{ start, end }]);
+    }
+  }
+  return cells.map((cell) => withPlaces(cell, more.get(cell) ?? []));
+}
+
 function openTable({ document, rows }: LocatedRows): Table {
   const layout = new Layout(document);
   let finder: WrappedCellFinder | undefined;
@@ -51,16 +76,23 @@ function openTable({ document, rows }: LocatedRows): Table {
     if (!/\p{L}/u.test(cell.value) || cell.value.length < 8) return cell;
     // The same words on one line may be another row's, so both kinds of place are kept.
     finder ??= new WrappedCellFinder(document.text, layout);
-    const starts = new Set(cell.places.map(([first]) => first!.start));
-    const wrapped = finder.find(cell.value).filter(([first]) => !starts.has(first!.start));
-    if (wrapped.length === 0) return cell;
-    return { ...cell, places: [...cell.places, ...wrapped].sort((a, b) => a[0]!.start - b[0]!.start) };
+    return withPlaces(cell, finder.find(cell.value));
   };
-  return { layout, placer: new RowPlacer(document.text, layout), rows: rows.map((cells) => cells.map(withWraps)) };
+  return {
+    layout,
+    placer: new RowPlacer(document.text, layout),
+    rows: rows.map((cells) => withJoined(cells.map(withWraps), document.text)),
+  };
 }
 
 /** A quantity may be 1 in every row. It is the items' all the same if each row has a 1 of its own. */
-function columnsBeside(tables: readonly Table[], varying: readonly string[], others: readonly string[]): string[] {
+function columnsBeside(tables: readonly Table[], varying: readonly string[], fields: readonly string[]): string[] {
+  const others = fields.filter((field) => !varying.includes(field));
+  // The document's own fields often stand right above its first item, so that one gets less room.
+  const isNextToVarying = (field: string): boolean =>
+    [-1, 1].some((step) => varying.includes(fields[fields.indexOf(field) + step]!));
+  const reach = ({ field }: LocatedCell, row: number, count: number): number =>
+    Number(row > 0 || (count === 1 && isNextToVarying(field)));
   const trials = tables.flatMap(({ placer, rows }) => {
     const placed = placer.place(only(rows, varying));
     return only(rows, others).flatMap((cells, at) =>
@@ -69,7 +101,7 @@ function columnsBeside(tables: readonly Table[], varying: readonly string[], oth
         .map((cell) => ({
           cell,
           isAlone: rows.length === 1,
-          isBeside: placer.claim(cell, placed[at]!, at > 0 ? 1 : 0),
+          isBeside: placer.claim(cell, placed[at]!, reach(cell, at, rows.length)),
         })),
     );
   });
@@ -127,7 +159,12 @@ function goesOn(
     const { start, end } = rows[row]!;
     if (!shapes.has(shapeAt(row))) continue;
     const isItem = shapeAt(row).split(" ").length > 2;
-    if (!isItem && own.some((span) => span.start >= start && span.end <= end)) continue;
+    if (
+      shapeAt(row).split(" ").length <= 3 &&
+      !shapeAt(row).includes("/") &&
+      own.some((span) => span.start >= start && span.end <= end)
+    )
+      continue;
     evidence += isItem ? 4 : 1;
     if (evidence >= 8) return true;
     last = row;
@@ -182,11 +219,7 @@ export function ledgerTags(located: readonly LocatedRows[], fields: readonly str
   const varying = varyingColumns(located, fields);
   if (varying.length === 0) return located.map((each) => tagsOf(each, []));
   const tables = located.map(openTable);
-  const beside = columnsBeside(
-    tables,
-    varying,
-    fields.filter((field) => !varying.includes(field)),
-  );
+  const beside = columnsBeside(tables, varying, fields);
   const columns = fields.filter((field) => varying.includes(field) || beside.includes(field));
   const placed = tables.map(({ placer, rows }) => placer.place(only(rows, columns)));
   orderEqualCells(placed, columns);

@@ -5,7 +5,7 @@ import { sliceDocument } from "../../../text/boxes.js";
 import { compareText, type Document, type TaggedDocument } from "../../../text/document.js";
 import { wordsOfName } from "../../choice/captions.js";
 import type { Run } from "../../items/cell-evidence.js";
-import { Grid } from "../../items/grid.js";
+import { Grid, isAmount } from "../../items/grid.js";
 import { type HeadingKind, headingKind } from "../../items/headings.js";
 import type { CellKind, ColumnModel, TableModel, Weights } from "../../items/model.js";
 import { type Evidence, isDate, rowEvidence } from "../../items/row-evidence.js";
@@ -97,7 +97,7 @@ function sampleGrids(untagged: readonly Document[]): Grid[] {
 
 /** The reader's own answer as an example, with only what it is sure of. */
 function guessedTable(reader: TableReader, grid: Grid, evidence: readonly Evidence[]): TaggedTable {
-  const chances = reader.weighRows(evidence);
+  const chances = reader.weighRows(grid, evidence);
   const isSure = (chance: number): boolean => chance >= SETTINGS.sure;
   const items = reader
     .read(grid, chances)
@@ -140,6 +140,7 @@ export function learnTable(
     rows: ROW_PRIORS,
     needs: {
       dates: leastUsual(mainLines.map(({ pieces }) => pieces.filter(isDate).length)),
+      amounts: Math.min(1, leastUsual(mainLines.map(({ numbers }) => numbers.filter(isAmount).length))),
       numbers: Math.min(1, leastUsual(mainLines.map(({ numbers }) => numbers.length))),
     },
     commonWords: [...spread]
@@ -159,10 +160,11 @@ export function learnTable(
     onProgress();
     const { penalty } = SETTINGS;
     const cells = known.map((table) => cellInstances(table, untaught.columns));
+    // Guesses about wrapped lines only confirm themselves.
     const fitWrap = ({ label, wrap, kind }: ColumnModel): Weights =>
       kind === "text"
         ? fitWeights(
-            known.flatMap((table) => wrapInstances(table, label)),
+            tables.flatMap((table) => wrapInstances(table, label)),
             wrap,
             penalty.wraps,
             isAllowed,

@@ -3,8 +3,10 @@
 import { countEach } from "../../../numeric/arrays.js";
 import { isComplete, overlap, type Span, type TaggedDocument } from "../../../text/document.js";
 import { columnType } from "../../../values/index.js";
+import { wordsOfName } from "../../choice/captions.js";
 import { CellOptions, type ColumnShape, type Run } from "../../items/cell-evidence.js";
 import type { Grid } from "../../items/grid.js";
+import { headingKind } from "../../items/headings.js";
 import type { CellKind } from "../../items/model.js";
 import { byItem } from "../../items/records.js";
 import type { Evidence } from "../../items/row-evidence.js";
@@ -41,9 +43,14 @@ export function cellKind(examples: readonly TaggedDocument[], label: string): Ce
   );
   const type = columnType(cells.slice(0, 200));
   if (type === "date" || type === "time") return "date";
+  const meaning = headingKind(wordsOfName(label));
   const figures = cells.filter((cell) => /\d/.test(cell) && (cell.match(/\p{L}/gu)?.length ?? 0) <= 3);
-  if (type === "text" && figures.length < 0.7 * cells.length) return "text";
-  return type === "money" || 2 * figures.filter((cell) => /\d[.,]\d{3}\b|\d{4}/.test(cell)).length > figures.length
+  const isNamedAsFigure = meaning === "quantity" || meaning === "price" || meaning === "amount";
+  if (type === "text" && figures.length < (isNamedAsFigure ? 0.4 : 0.7) * cells.length) return "text";
+  if (meaning === "quantity") return "number";
+  return type === "money" ||
+    isNamedAsFigure ||
+    2 * figures.filter((cell) => /\d[.,]\d{3}\b|\d{4}/.test(cell)).length > figures.length
     ? "money"
     : "number";
 }
@@ -166,9 +173,10 @@ export function cellInstances(
 export function wrapInstances({ grid, items, weight }: TaggedTable, label: string): Instance[] {
   return items.flatMap(({ cells }, at) => {
     const cell = cells.get(label);
+    const others = items.slice(Math.max(0, at - 4), at + 5).flatMap((item) => item.cells.get(label)?.cores[0] ?? []);
     const instances: Instance[] = [];
     for (const step of cell ? ([-1, 1] as const) : []) {
-      for (const { run, evidence } of wrapsOf(grid, cell!.cores[0]!, step, items[at + step]?.row)) {
+      for (const { run, evidence } of wrapsOf(grid, cell!.cores[0]!, step, items[at + step]?.row, others)) {
         const isOwn = cell!.lines.some((line) => overlap(stretchOf(line), stretchOf(run)));
         instances.push(yesOrNo(evidence, isOwn, weight));
         if (!isOwn) break;
