@@ -15,6 +15,9 @@ import { byItem } from "./records.js";
  */
 const KINDS = ["fields", "items", "product", "row", "balance"] as const;
 
+/** An identity that held less often than this is evidence where it holds, but no fault where it breaks. */
+const RELIABLE = 0.75;
+
 export interface Term {
   readonly field: string;
   readonly sign: 1 | -1;
@@ -148,9 +151,10 @@ export function brokenSums(
   { identities = [] }: { readonly identities?: readonly Identity[] | undefined },
   values: readonly Value[],
 ): Trial[] {
-  if (identities.length === 0) return [];
-  const figures = figuresOf(values, fieldsIn(identities));
-  return identities.flatMap((identity) => trialsOf(identity, figures)).filter(({ holds }) => !holds);
+  const reliable = identities.filter(({ held, tested }) => held >= RELIABLE * tested);
+  if (reliable.length === 0) return [];
+  const figures = figuresOf(values, fieldsIn(reliable));
+  return reliable.flatMap((identity) => trialsOf(identity, figures)).filter(({ holds }) => !holds);
 }
 
 /** `quantity × price = amount`, `sum of amount = net`, `previous balance + in − out = balance`. */

@@ -13,6 +13,6 @@ export const SETTINGS = {
   /** The most tagged items that are learned from. */
   mostItems: 600,
   /** An identity must hold in this share of its uses in the examples, of which at most so many are read. */
-  holdingShare: 0.7,
+  holdingShare: 0.5,
   mostExamples: 50,
 };
