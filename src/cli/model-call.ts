@@ -1,12 +1,28 @@
 import { Extractor } from "../fields/extractor.js";
+import type { FieldModel } from "../fields/model.js";
+import { readExamples } from "../formats/index.js";
 import { projectFile } from "../formats/project/index.js";
 import { loadModel, loadRules, shippedKnowledge } from "../run/model-files.js";
 import type { ExtractorCall } from "./options.js";
 import { warn } from "./report.js";
 
+/** A model with the examples that a call gives for it to cite. A spreadsheet's are looked for among the `documents`. */
+export async function withPassages(
+  model: FieldModel,
+  examples: readonly string[] | undefined,
+  documents: readonly string[],
+): Promise<FieldModel> {
+  if (!examples) return model;
+  return { ...model, wholeExamples: (await readExamples(examples, { documents, onWarning: warn })).documents };
+}
+
 /** The extractor that a call names, for use on this thread. */
-export async function openExtractor({ model, rules, minConfidence }: ExtractorCall): Promise<Extractor> {
-  const extractor = new Extractor(model === undefined ? undefined : await loadModel(model), {
+export async function openExtractor(
+  { model, rules, minConfidence }: ExtractorCall,
+  examples?: readonly string[],
+): Promise<Extractor> {
+  const saved = model === undefined ? undefined : await loadModel(model);
+  const extractor = new Extractor(saved && (await withPassages(saved, examples, [])), {
     rules: rules === undefined ? undefined : await loadRules(rules),
     minConfidence,
     knowledge: shippedKnowledge,

@@ -3,6 +3,7 @@ import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
 import { wholeNumbersStep } from "./checks/profile.js";
 import { chooserStep } from "./choice/chooser.js";
+import { ExampleIndex } from "./examples.js";
 import type { Finder, Step, StepContext } from "./finder.js";
 import { numberLikeTags, settleItems } from "./items/numbering.js";
 import { itemsStep } from "./items/step.js";
@@ -67,8 +68,7 @@ export class Extractor {
   readonly knowledge: Knowledge | undefined;
 
   readonly #scope: Scope;
-  /** By the length of their texts, which spares hashing every document. */
-  readonly #examples = new Map<number, TaggedDocument[]>();
+  readonly #examples: ExampleIndex;
   readonly #tooDoubtful: ((value: Value) => Overruling | undefined) | undefined;
 
   constructor(model: FieldModel | undefined, { rules, minConfidence, knowledge }: ExtractOptions = {}) {
@@ -87,10 +87,7 @@ export class Extractor {
     const wordLists = [...(rules?.wordLists ?? []), ...(model?.wordLists ?? [])];
     if (own.length > 0) this.matcher = new RuleMatcher(own, { knowledge, wordLists, wordGroups: model?.wordGroups });
     this.#scope = model ?? { fields: [], overlaps: [] };
-    for (const example of model?.examples ?? []) {
-      const { length } = example.text;
-      if (!this.#examples.get(length)?.push(example)) this.#examples.set(length, [example]);
-    }
+    this.#examples = new ExampleIndex(model?.examples ?? []);
     if (minConfidence) {
       const overruling: Overruling = { cause: "min-confidence", minConfidence };
       this.#tooDoubtful = ({ confidence }) => (confidence < minConfidence ? overruling : undefined);
@@ -119,9 +116,8 @@ export class Extractor {
     return this.matcher ? applyRules(text, values, this.matcher.matches(document), this.#scope, onOverruled) : values;
   }
 
-  /** The model's example that has this document's text, under any id. Of several, one with its id comes first. */
-  exampleFor({ id, text }: Document): TaggedDocument | undefined {
-    const copies = this.#examples.get(text.length)?.filter((example) => example.text === text);
-    return copies?.find((example) => example.id === id) ?? copies?.[0];
+  /** The document with its tags, if it has the text of one of the model's examples, under any id. */
+  exampleFor(document: Document): TaggedDocument | undefined {
+    return this.#examples.find(document);
   }
 }

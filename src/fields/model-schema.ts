@@ -19,16 +19,23 @@ const chance = z.number().check(z.gte(0), z.lte(1));
 const lead = z.number().check(z.gt(0), z.lte(50));
 const chances = z.array(chance).check(z.minLength(1));
 const count = z.int().check(z.gte(0));
-const spans = z.array(z.strictObject({ start: count, end: count, label: z.string(), item: z.optional(count) }));
+const span = { start: count, end: count, label: z.string(), item: z.optional(count) };
+const spans = z.array(z.strictObject(span));
 
-const example = z.strictObject({
-  id: z.string(),
-  text: z.string(),
+const tags = {
   spans,
   partial: z.optional(z.boolean()),
   completeFields: z.optional(words),
   rejected: z.optional(spans),
   alternatives: z.optional(z.array(spans.check(z.minLength(1)))),
+};
+
+const exampleTags = z.strictObject({
+  digest: z.string(),
+  length: count,
+  idDigest: z.optional(z.string()),
+  ...tags,
+  overrides: z.optional(z.array(z.strictObject({ ...span, text: z.string() }))),
 });
 
 const cut = z.discriminatedUnion("kind", [
@@ -59,7 +66,8 @@ const contents = {
   wordLists: z.array(z.strictObject({ name: z.string(), entries: words })),
   wordGroups: z.array(z.strictObject({ name: z.string(), value: z.string(), words })),
   usualWords: z.optional(z.strictObject({ words, share: chance })),
-  examples: z.array(example),
+  repeatedFields: words,
+  examples: z.array(exampleTags),
 };
 
 const weighted = z.strictObject({
@@ -93,6 +101,17 @@ const tplex = z.strictObject({
   ...contents,
 });
 
-/** A model as its file holds it, in the file's order: patterns are rows of text, and offsets count code points. */
+/** A model as its file holds it, in the file's order: patterns are rows. With no text to count code points in, offsets count UTF-16 units. */
 export const storedModel = z.discriminatedUnion("method", [weighted, tplex]);
 export type StoredModel = z.infer<typeof storedModel>;
+
+const firstVersion = {
+  repeatedFields: z.optional(z.never()),
+  examples: z.array(z.strictObject({ id: z.string(), text: z.string(), ...tags })),
+};
+
+/** Version 1 held its examples whole, with offsets in code points. */
+export const storedModel1 = z.discriminatedUnion("method", [
+  z.extend(weighted, firstVersion),
+  z.extend(tplex, firstVersion),
+]);

@@ -1,5 +1,5 @@
 import type { WordGroup, WordList } from "../text/classes/token-class.js";
-import type { Span, TaggedDocument } from "../text/document.js";
+import type { Document, Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import type { TokenSplit } from "../text/tokens.js";
 import type { ChecksModel } from "./checks/profile.js";
@@ -34,6 +34,28 @@ export interface WeightedPattern {
   readonly pattern: Pattern;
   /** Evidence for the role if positive, and against it if negative. */
   readonly weight: number;
+  readonly record?: PatternRecord;
+}
+
+/** How a pattern did on the model's examples. The last two are only for one that speaks for values, and was right. */
+export interface PatternRecord {
+  /** How often it matches, where the tags can judge it. */
+  readonly fires: number;
+  /** How often the tags agree: a value has its role there or, if its weight is negative, none has. */
+  readonly right: number;
+  /** In how many examples it is right. */
+  readonly examples?: number;
+  /** The same for those of a field's patterns that fire in the same places. */
+  readonly group?: number;
+}
+
+/** An example without its text or its name. */
+export interface ExampleTags extends Omit<TaggedDocument, keyof Document | "fieldOrder"> {
+  /** Of its text. */
+  readonly digest: string;
+  readonly length: number;
+  /** Of its id, where an earlier example has the same text. */
+  readonly idDigest?: string;
 }
 
 /** What every method's model holds. It is plain data, so it can be sent to a thread. */
@@ -49,8 +71,12 @@ export interface ModelBase {
   readonly patterns: readonly WeightedPattern[];
   readonly wordLists: readonly WordList[];
   readonly wordGroups: readonly WordGroup[];
-  /** Kept whole, so that their tags win wherever they turn up again and explanations can cite them. */
-  readonly examples: readonly TaggedDocument[];
+  /** Their tags win wherever they turn up again. */
+  readonly examples: readonly ExampleTags[];
+  /** For explanations to cite. They are never saved: a model has them fresh from `learn`, or if you add them. */
+  readonly wholeExamples?: readonly TaggedDocument[] | undefined;
+  /** The fields that an example has several different values of. */
+  readonly repeatedFields: readonly string[];
   /** Absent if the model saw too few documents to tell. See `unfamiliarity`. */
   readonly usualWords?: UsualWords;
 

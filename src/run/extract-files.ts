@@ -46,7 +46,7 @@ export async function extractSetup(
   const layout = await resultLayout(fields, options, {
     shortened: shortenedFields(model),
     files,
-    examples: model?.examples,
+    repeated: model?.repeatedFields,
   });
   return { model, rules, minConfidence, layout };
 }

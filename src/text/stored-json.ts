@@ -49,6 +49,7 @@ export function storedFormatOf(json: string): string | undefined {
  * `InputError` with the code "foreign-file", "too-new-file" or "damaged-file".
  */
 export class StoredJson {
+  readonly version: number;
   readonly #body: object;
 
   constructor(
@@ -68,6 +69,7 @@ export class StoredJson {
         fix: "Update Gleanery.",
       });
     }
+    this.version = version;
     this.#body = body;
   }
 

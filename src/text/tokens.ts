@@ -7,7 +7,7 @@ import { EMPTY_HASH, fold, hashUnit, Vocabulary } from "./vocabulary.js";
 export const GAPS = ["none", "space", "wide", "line", "paragraph"] as const;
 export const NO_GAP = 0;
 const SPACE_GAP = 1;
-const WIDE_GAP = 2;
+export const WIDE_GAP = 2;
 export const LINE_GAP = 3;
 const PARAGRAPH_GAP = 4;
 

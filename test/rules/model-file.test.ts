@@ -36,16 +36,15 @@ test.each(models)("a $method model comes back as it was saved", (model) => {
   expect(new Extractor(opened).extract(fresh)).toEqual(new Extractor(model).extract(fresh));
 });
 
-test("the file has a line for each pattern, and counts code points", () => {
+test("the file has a line for each pattern", () => {
   expect(json.split("\n").filter((line) => /^ +\["(room|\*)",/.test(line))).toHaveLength(models[0].patterns.length);
-  expect(JSON.parse(json).examples.find(({ id }) => id === "a").spans).toEqual([room(8, 14)]);
 });
 
 test("foreign, too new and damaged files get different errors", () => {
   for (const foreign of ["", "id,room", "null", "[1]", '{"version":1}'])
     expect(faultOf(foreign).code).toBe("foreign-file");
   expect(faultOf('{"format":"gleanery-topics","version":1}').message).toContain("gleanery-topics");
-  expect(faultOf(json.replace('"version": 1', '"version": 99, "unheard of": 1')).code).toBe("too-new-file");
+  expect(faultOf(json.replace('"version": 2', '"version": 99, "unheard of": 1')).code).toBe("too-new-file");
   expect(faultOf(json.slice(0, 900))).toMatchObject({
     code: "damaged-file",
     line: json.slice(0, 900).split("\n").length,
@@ -57,6 +56,7 @@ test.each([
   ['["rom","start",1,"[a][]"],', "damaged-file", '"rom"'],
   ['["room","strat",1,"[a][]"],', "damaged-file", '"strat"'],
   ['["room","start","1","[a][]"],', "damaged-file", "[field, role, weight, pattern]"],
+  ['["room","start",1,"[a][]",3,"2"],', "damaged-file", "its counts"],
   ['["room","start",1,"[<list:towns>][]"],', "damaged-file", "<list:towns>"],
   ['["room","start",1 "[a][]"],', "damaged-file", "not valid JSON"],
 ])("the hand-edited line %s is named", (row, code, cause) => {
@@ -65,7 +65,7 @@ test.each([
 });
 
 test("a span outside its text, and a misspelt setting, are named", () => {
-  expect(faultOf(json.replace('"start":8,"end":14', '"start":8,"end":99')).message).toContain("outside its text");
+  expect(faultOf(json.replace('"start":9,"end":15', '"start":9,"end":99')).message).toContain("outside its text");
   expect(faultOf(json.replace('"method"', '"colour": 1, "method"')).message).toMatch(/^m.json:4: .*colour is unknown/);
 });
 

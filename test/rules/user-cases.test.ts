@@ -79,7 +79,7 @@ const ROOMS = {
 test("why and why not, for a rule", async () => {
   const w = workspace(ROOMS);
   await w.output("learn --examples tags.jsonl -o m.json");
-  const why = await w.output("explain a.txt --model m.json --rules my.rules");
+  const why = await w.output("explain a.txt --model m.json --rules my.rules --examples tags.jsonl");
   for (const part of ['"Teal 4" at 6–12', "my.rules:1", "Room: [<caps> <num>]", '"Plum 9" in t0'])
     expect(why).toContain(part);
   const whyNot = await w.output(["explain", "b.txt", "--rules", "my.rules", "--value", "Teal 4"]);
@@ -89,7 +89,7 @@ test("why and why not, for a rule", async () => {
 test("why and why not, for learned patterns", async () => {
   const w = workspace(ROOMS);
   await w.output("learn a.txt b.txt --examples tags.jsonl -o m.json");
-  const why = await w.output("explain a.txt --model m.json");
+  const why = await w.output("explain a.txt --model m.json --examples tags.jsonl --top 6");
   expect(why).toMatch(/"Teal 4" at 6–12 is a value[\s\S]*start +\[[\s\S]*t0: Room: «Plum 9»/);
   expect(await w.output("explain a.txt --model m.json --min-confidence 1")).toContain(
     "under the threshold of 1 that you set",
@@ -139,12 +139,14 @@ test("a mistake in a hand-edited pattern names the file, the line and the word",
 test("`rules` lists the plainest pattern with its record, and --json has every pattern in order", async () => {
   const w = workspace(ROOMS);
   await w.output("learn a.txt --examples tags.jsonl -o m.json");
-  expect(await w.output("rules m.json --top 3")).toMatch(/start +\[room (:|<\*>)\]\[\] +\+\S+ +3 +3 .*Room: «/);
+  expect(await w.output("rules m.json --top 3 --examples tags.jsonl")).toMatch(
+    /start +\[room (:|<\*>)\]\[\] +\+\S+ +3 +3 .*Room: «/,
+  );
   const lines = fromJsonLines(await w.output("rules m.json a.txt b.txt --json"));
   expect(lines.map(({ label, role, weight, pattern }) => [label, role, weight, pattern])).toEqual(
-    JSON.parse(w.read("m.json")).patterns,
+    JSON.parse(w.read("m.json")).patterns.map((row) => row.slice(0, 4)),
   );
-  expect(lines.find(({ pattern, role }) => pattern === "[:][]" && role === "start")).toMatchObject({
+  expect(lines.find(({ pattern, role }) => pattern === "[room :][]" && role === "start")).toMatchObject({
     fires: 3,
     right: 3,
     firesInDocuments: 1,

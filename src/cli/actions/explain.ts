@@ -12,6 +12,7 @@ import { printJsonLines, printLines } from "../print.js";
 import { reportUnread } from "../report.js";
 
 export interface ExplainCall extends ExtractorCall, ReadOptions, Question {
+  readonly examples?: readonly string[];
   readonly id?: string;
   readonly json?: boolean;
 }
@@ -75,8 +76,8 @@ function linesOf([{ id }, explanations]: Explained): string[] {
 
 export async function explainValues(input: string, call: ExplainCall): Promise<void> {
   const exclude = [call.model, call.rules].flatMap((file) => file ?? []);
-  await checkOutput(call.output, [input, ...exclude]);
-  const extractor = await openExtractor(call);
+  await checkOutput(call.output, [input, ...exclude, ...(call.examples ?? [])]);
+  const extractor = await openExtractor(call, call.examples);
   const documents = await chosenDocuments(input, { ...call, exclude, removeTags: extractor.model?.tagNames });
   const explained = explainAll(extractor, documents, call);
   if (call.json) await printJsonLines(explained.flatMap(recordsOf), call.output);

@@ -53,8 +53,12 @@ export async function learn(
   await checkOutput(output, [...inputs, ...examples, ...exclude]);
   const { model } = await learnAndReport(inputs, { ...call, exclude, onProblem: runReports("Reading").onProblem });
   await saveModel(output, model);
-  if (isStandardOutput(output)) return;
-  note(`Saved ${counted(model.patterns.length, "pattern")} to ${output}. To read them: gleanery rules ${output}`);
+  if (!isStandardOutput(output))
+    note(`Saved ${counted(model.patterns.length, "pattern")} to ${output}. To read them: gleanery rules ${output}`);
+  note(
+    "The model holds words and short phrases of the examples, words that several documents share, and where the tags " +
+      "stand. It holds no document's text or name.",
+  );
 }
 
 export async function suggestNext(

@@ -1,7 +1,6 @@
 import { signed } from "../../fields/explain/describe.js";
 import { describePriors, describeWordGroups } from "../../fields/explain/describe-priors.js";
-import { listPatterns } from "../../fields/explain/list-patterns.js";
-import { type PatternReport, reportPatterns } from "../../fields/explain/pattern-report.js";
+import { listPatterns, type PatternReport, reportPatterns } from "../../fields/explain/list-patterns.js";
 import type { FieldModel } from "../../fields/model.js";
 import { ANY_FIELD, checkFields, ROLES } from "../../fields/model.js";
 import { parseModel } from "../../fields/model-file.js";
@@ -14,11 +13,13 @@ import { sampleDocuments } from "../../run/sample.js";
 import { storedFormatOf } from "../../text/stored-json.js";
 import { counted, shortened } from "../../text/wording.js";
 import { parseTopicModel, TOPIC_MODEL } from "../../topics/model-file.js";
+import { withPassages } from "../model-call.js";
 import { printJsonLines, printLines, tableLines } from "../print.js";
 import { note, runReports } from "../report.js";
 import { listTopicRules } from "./topics/apply.js";
 
 export interface RulesCall {
+  readonly examples?: readonly string[];
   readonly label?: readonly string[];
   readonly top?: number;
   readonly all?: boolean;
@@ -28,14 +29,14 @@ export interface RulesCall {
 }
 
 export async function rules(file: string, inputs: readonly string[], call: RulesCall): Promise<void> {
-  await checkOutput(call.output, [file, ...inputs]);
+  await checkOutput(call.output, [file, ...inputs, ...(call.examples ?? [])]);
   const text = await readTextFile(file);
   if (call.fromSpacy) {
     const lines = parseRules(text, file).rules.map((rule) => `${ruleLine(rule)}\n`);
     return saveFile(call.output ?? "-", lines.join(""));
   }
   if (storedFormatOf(text) === TOPIC_MODEL.format) return listTopicRules(parseTopicModel(text, file), inputs, call);
-  return listFieldPatterns(parseModel(text, file), inputs, call);
+  return listFieldPatterns(await withPassages(parseModel(text, file), call.examples, inputs), inputs, call);
 }
 
 type Listed = PatternReport & { readonly alike?: readonly string[] };
@@ -53,6 +54,7 @@ function exampleOf({ examples }: Listed, row: number): string {
 }
 
 function tableOf(listed: readonly Listed[], output: string | undefined): string[] {
+  const hasPassages = listed.some(({ examples }) => examples.length > 0);
   const columns: [string, (pattern: Listed, row: number) => string | number | undefined][] = [
     ["role", ({ role }) => role],
     ["pattern", ({ pattern }) => pattern],
@@ -61,7 +63,7 @@ function tableOf(listed: readonly Listed[], output: string | undefined): string[
     ["right", ({ right }) => right],
     ["in documents", ({ firesInDocuments }) => firesInDocuments],
     ["alike", ({ alike }) => alike?.length],
-    ["example", exampleOf],
+    ["example", (pattern, row) => (hasPassages ? exampleOf(pattern, row) : undefined)],
   ];
   const shown = columns.filter(([, cell]) => listed[0] && cell(listed[0], 0) !== undefined);
   const rows = listed.map((pattern, row) => shown.map(([, cell]) => cell(pattern, row)!));
@@ -103,10 +105,10 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
     ];
   });
   const legend = [
-    `[before][after] matches the place between two tokens. "fires" and "right" count in the ${counted(model.examples.length, "example")}.`,
+    `[before][after] matches the place between two tokens. "fires" and "right" count in the ${counted((model.wholeExamples ?? model.examples).length, "example")}.${model.wholeExamples ? "" : " --examples shows passages of them."}`,
     isWhole
       ? "A pattern with a negative weight speaks against a value, and is right where there is none. [][] matches everywhere."
-      : '"alike" patterns fire in nearly the same places, and are folded in. --all lists every pattern.',
+      : '"alike" patterns fire in the same places, and are folded in. --all lists every pattern.',
   ];
   await printLines([...sections, ...(isWhole ? describeWordGroups(model) : []), ...legend], output);
 }

@@ -2,8 +2,15 @@ import { type Command, Option } from "commander";
 import type { EvaluateCall } from "../actions/evaluate.js";
 import type { ExplainCall } from "../actions/explain.js";
 import { addExampleOptions, addReadOptions } from "../file-options.js";
-import { addLearnOptions } from "../learn-options.js";
+import { addLearnOptions, examplesOption } from "../learn-options.js";
 import { addExtractorOptions, commaSeparated, examples, outputOption, repeated, wholeNumberFrom } from "../options.js";
+
+/** A model holds no text of its examples, so only the examples themselves can show any. */
+function passagesOption(): Option {
+  const option = examplesOption();
+  option.description = "the tagged documents that it learned from, to show passages of; may be repeated";
+  return option;
+}
 
 export function addRulesCommand(program: Command): void {
   program
@@ -15,6 +22,7 @@ export function addRulesCommand(program: Command): void {
       "[documents...]",
       "documents in which to count a field model's matches, or to find examples of a topic model's rules",
     )
+    .addOption(passagesOption())
     .option("--label <names>", "only these fields or topics", commaSeparated)
     .addOption(
       new Option("--top <number>", "how many patterns to list for each").argParser(wholeNumberFrom(1)).conflicts("all"),
@@ -25,7 +33,7 @@ export function addRulesCommand(program: Command): void {
       new Option(
         "--from-spacy",
         "read a spaCy pattern file in place of a model, and write it as a rules file",
-      ).conflicts(["label", "top", "all", "json"]),
+      ).conflicts(["examples", "label", "top", "all", "json"]),
     )
     .addOption(outputOption())
     .addHelpText(
@@ -46,6 +54,7 @@ export function addExplainCommand(program: Command): void {
     .description("Show the patterns, rules and examples behind a document's values, or why a value was not found.")
     .argument("<document>", "a file, or - for standard input");
   addExtractorOptions(command)
+    .addOption(passagesOption())
     .option("--value <text>", "explain this text, whether or not it was found")
     .option("--field <name>", "only as a value of this field")
     .option("--id <id>", "in a file of many documents, only this one")

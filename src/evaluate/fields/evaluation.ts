@@ -80,8 +80,7 @@ export function assess(trials: readonly Trial[], fields: readonly string[]): Eva
  * scoreModel(new Extractor(model), tagged).overall.cell.recall.value // 0.91
  */
 export function scoreModel(extractor: Extractor, tagged: readonly TaggedDocument[]): Evaluation {
-  const seen = new Set(extractor.model?.examples.map(({ text }) => text));
-  const unseen = tagged.filter(({ text }) => !seen.has(text));
+  const unseen = tagged.filter((document) => !extractor.exampleFor(document));
   if (unseen.length === 0) {
     throw new InputError("nothing-to-score", {
       problem: "The model learned from every one of these documents, so a score on them would mean nothing.",

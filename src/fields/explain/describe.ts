@@ -6,7 +6,7 @@ import { type Excerpt, excerpt, quote } from "../../text/wording.js";
 import { ANY_FIELD, ROLES } from "../model.js";
 import { placeOf } from "../rules/rule.js";
 import type { Evidence, Explanation, Mismatch, NearMiss, Reason } from "./explanation.js";
-import type { Citation } from "./pattern-report.js";
+import type { Citation } from "./list-patterns.js";
 
 const MOST_EXAMPLES = 3;
 

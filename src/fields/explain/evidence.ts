@@ -2,7 +2,7 @@ import type { Knowledge } from "../../text/classes/token-class.js";
 import { ANY_FIELD, type ModelBase, ROLES, type Role } from "../model.js";
 import type { Scorer } from "../scorer.js";
 import type { Evidence, Explanation } from "./explanation.js";
-import { reportPatterns } from "./pattern-report.js";
+import { reportPatterns } from "./list-patterns.js";
 import { positionsOf } from "./track-record.js";
 
 /** The index of each of a field's patterns that matches a value, with its weight summed over its matches. */

@@ -1,6 +1,6 @@
 import type { Span, Value } from "../../text/document.js";
 import type { Role } from "../model.js";
-import type { Citation, PatternReport } from "./pattern-report.js";
+import type { Citation, PatternReport } from "./list-patterns.js";
 
 /** One of the user's rules. */
 export interface RuleReport {

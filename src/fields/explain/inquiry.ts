@@ -4,8 +4,8 @@ import type { Candidate } from "../model.js";
 import type { Overruling } from "../overruling.js";
 import type { RuleMatch } from "../rules/rule-matcher.js";
 import type { Explanation, Reason } from "./explanation.js";
+import { type Citation, cite } from "./list-patterns.js";
 import { reportRule } from "./nearest-rule.js";
-import { type Citation, cite } from "./pattern-report.js";
 
 export type Verdict = Pick<Explanation, "isValue" | "confidence" | "reason" | "rivals">;
 
@@ -32,7 +32,7 @@ export class Inquiry {
     private readonly document: Document,
   ) {
     const { model, finder, matcher } = extractor;
-    for (const example of matcher ? (model?.examples ?? []) : []) {
+    for (const example of matcher ? (model?.wholeExamples ?? []) : []) {
       for (const match of matcher!.matches(example)) {
         if (!example.spans.some((tag) => sameSpan(tag, match))) continue;
         this.#behindRule.set(

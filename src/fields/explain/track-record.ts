@@ -1,22 +1,33 @@
+// How a model's patterns do on its examples. A model stores the counts, since it does not store the examples.
+import { TokenAttributes } from "../../text/attributes.js";
 import type { Knowledge } from "../../text/classes/token-class.js";
-import { isComplete, type Stretch, type TaggedDocument } from "../../text/document.js";
+import { isComplete, type Span, type Stretch, type TaggedDocument } from "../../text/document.js";
 import type { Tokens } from "../../text/tokens.js";
-import { ANY_FIELD, type ModelBase, type Role, type WeightedPattern } from "../model.js";
-import { Scorer } from "../scorer.js";
+import { ANY_FIELD, type ModelBase, type PatternRecord, ROLES, type Role } from "../model.js";
+import { type Pattern, type PlacedTest, placedTests } from "../pattern.js";
+import { PatternIndex } from "../pattern-index.js";
 
-/** A place in an example where a pattern fired. */
+/** A tag that a pattern was right about or, for one with a negative weight, a token without a tag. */
 export interface Sighting extends Stretch {
   readonly example: TaggedDocument;
-  /** Numbers the positions of all the examples. */
-  readonly position: number;
-  /** Whether a tag of the pattern's field has the pattern's role here. If so the stretch is that tag; else it is a token. */
-  readonly isTagged: boolean;
 }
 
-/** The tokens that a role at a position speaks of. */
-function tokenOf(role: Role, position: number, count: number): number {
-  return Math.max(0, Math.min(count - 1, role === "end" ? position - 1 : position));
+export interface TrackRecord extends PatternRecord {
+  /** The first places where it is right, in different examples. None if the examples' text is not at hand. */
+  readonly behind: readonly Sighting[];
 }
+
+interface Tally {
+  fires: number;
+  right: number;
+  examples: number;
+  /** A hash of the positions at which it fires. */
+  places: number;
+  lastExample: TaggedDocument | undefined;
+  readonly behind: Sighting[];
+}
+
+const MOST_BEHIND = 3;
 
 /** The positions at which a value of these tokens has a role. */
 export function positionsOf(role: Role, first: number, after: number): number[] {
@@ -24,76 +35,96 @@ export function positionsOf(role: Role, first: number, after: number): number[] 
   return [role === "start" ? first : after];
 }
 
-/** Gives the sighting of a pattern at a position of one example, or nothing where its tags leave the matter open. */
-function sighter(
-  example: TaggedDocument,
-  tokens: Tokens,
-  firstPosition: number,
-): (pattern: WeightedPattern, position: number) => Sighting | undefined {
-  const tags = [...example.spans, ...(example.alternatives?.flat() ?? [])];
-  const known = new Map<string, (Sighting | undefined)[]>();
-  const sightings = ({ label, role }: WeightedPattern): (Sighting | undefined)[] => {
-    const at = (position: number, { start, end }: Stretch, isTagged: boolean): Sighting => ({
-      example,
-      position: firstPosition + position,
-      start,
-      end,
-      isTagged,
-    });
-    const all = Array.from({ length: isComplete(example, label) ? tokens.count + 1 : 0 }, (_, position) => {
-      const token = tokenOf(role, position, tokens.count);
-      return at(position, tokens.stretch(token, token + 1), false);
-    });
-    for (const tag of tags.filter((span) => label === ANY_FIELD || span.label === label)) {
-      for (const position of positionsOf(role, ...tokens.covering(tag))) all[position] = at(position, tag, true);
-    }
-    known.set(role + label, all);
-    return all;
-  };
-  return (pattern, position) => (known.get(pattern.role + pattern.label) ?? sightings(pattern))[position];
+/** For each position, the tags that have a role there. */
+function tagsByPosition({ spans, alternatives = [] }: TaggedDocument, tokens: Tokens): (Span & { role: Role })[][] {
+  const tags = Array.from({ length: tokens.count + 1 }, (): (Span & { role: Role })[] => []);
+  for (const tag of [...spans, ...alternatives.flat()])
+    for (const role of ROLES)
+      for (const position of positionsOf(role, ...tokens.covering(tag))) tags[position]!.push({ ...tag, role });
+  return tags;
 }
 
-/** Calls `onSighting` with the index of each of the model's patterns, wherever it fires in the model's examples. */
-export function sightPatterns(
+/** The token that a role at a position speaks of. */
+function tokenAt(tokens: Tokens, role: Role, position: number): Stretch {
+  const token = Math.max(0, Math.min(tokens.count - 1, role === "end" ? position - 1 : position));
+  return tokens.stretch(token, token + 1);
+}
+
+/** A match counts only where the tags can judge it. `cited` is how many sightings to keep for each pattern. */
+function tally(
   model: ModelBase,
+  examples: readonly TaggedDocument[],
   knowledge: Knowledge | undefined,
-  onSighting: (pattern: number, sighting: Sighting) => void,
-): void {
-  const scorer = new Scorer(model, knowledge);
-  let firstPosition = 0;
-  for (const example of model.examples) {
-    const tokens = scorer.read(example);
-    const sight = sighter(example, tokens, firstPosition);
-    for (let position = 0; tokens.count > 0 && position <= tokens.count; position++) {
-      for (const index of scorer.patternsAt(position)) {
-        const sighting = sight(model.patterns[index]!, position);
-        if (sighting) onSighting(index, sighting);
+  cited: number,
+): Tally[] {
+  const { patterns } = model;
+  const tests = new Map<Pattern, PlacedTest[]>();
+  const testsOf = patterns.map(
+    ({ pattern }) => tests.get(pattern) ?? tests.set(pattern, placedTests(pattern)).get(pattern)!,
+  );
+  const table = TokenAttributes.forTests([...tests.values()].flat(), { ...model, knowledge });
+  const index = new PatternIndex(testsOf, table);
+  const tallies = patterns.map(
+    (): Tally => ({ fires: 0, right: 0, examples: 0, places: 0, lastExample: undefined, behind: [] }),
+  );
+  let place = 0;
+  for (const example of examples) {
+    const { tokens, cells } = table.read(example);
+    for (const [position, here] of tokens.count > 0 ? tagsByPosition(example, tokens).entries() : []) {
+      place++;
+      for (const node of index.matched.subarray(0, index.match(cells, table.row(position)))) {
+        for (const number of index.patternsAt[node]!) {
+          const { label, role, weight } = patterns[number]!;
+          const tag = here.find((each) => each.role === role && (each.label === label || label === ANY_FIELD));
+          if (!tag && !isComplete(example, label)) continue;
+          const own = tallies[number]!;
+          own.fires++;
+          own.places = (Math.imul(own.places ^ (own.places >>> 15), 0x2c1b3c6d) + place) | 0;
+          if ((tag !== undefined) !== weight > 0) continue;
+          own.right++;
+          if (own.lastExample === example) continue;
+          own.lastExample = example;
+          if (own.examples++ >= cited) continue;
+          const { start, end } = tag ?? tokenAt(tokens, role, position);
+          own.behind.push({ example, start, end });
+        }
       }
     }
-    firstPosition += tokens.count + 1;
   }
+  return tallies;
 }
 
-/** How a pattern does on the examples. One with a negative weight is right where there is no tag. */
-export interface TrackRecord {
-  fires: number;
-  right: number;
-  /** The first places where it is right, in different examples. */
-  readonly behind: Sighting[];
-}
-
-const MOST_BEHIND = 3;
-
-/** One for each of the model's patterns. */
-export function trackRecords(model: ModelBase, knowledge: Knowledge | undefined): TrackRecord[] {
-  const records = model.patterns.map((): TrackRecord => ({ fires: 0, right: 0, behind: [] }));
-  sightPatterns(model, knowledge, (index, sighting) => {
-    const record = records[index]!;
-    record.fires++;
-    if (sighting.isTagged !== model.patterns[index]!.weight > 0) return;
-    record.right++;
-    if (record.behind.length < MOST_BEHIND && record.behind.at(-1)?.example !== sighting.example)
-      record.behind.push(sighting);
+function recordsOf(model: ModelBase, tallies: readonly Tally[]): PatternRecord[] {
+  // Each field numbers its own, so that the numbers can't tie one field's words to another's in an example.
+  const groups = new Map<string, Map<number, number>>();
+  return tallies.map(({ fires, right, examples, places }, index) => {
+    const { label, weight } = model.patterns[index]!;
+    if (weight <= 0 || right === 0) return { fires, right };
+    const own = groups.get(label) ?? groups.set(label, new Map()).get(label)!;
+    return { fires, right, examples, group: own.get(places) ?? own.set(places, own.size).size - 1 };
   });
-  return records;
+}
+
+/** The model with a record for each pattern. */
+export function withRecords<M extends ModelBase>(
+  model: M,
+  examples: readonly TaggedDocument[],
+  knowledge: Knowledge | undefined,
+): M {
+  const records = recordsOf(model, tally(model, examples, knowledge, 0));
+  const patterns = model.patterns.map(({ label, role, weight, pattern }, n) => ({
+    label,
+    role,
+    weight,
+    pattern,
+    record: records[n]!,
+  }));
+  return { ...model, patterns };
+}
+
+/** One for each of the model's patterns: counted in its whole examples if it has them, and otherwise as stored. */
+export function trackRecords(model: ModelBase, knowledge: Knowledge | undefined): TrackRecord[] {
+  if (!model.wholeExamples) return model.patterns.map(({ record }) => ({ fires: 0, right: 0, ...record, behind: [] }));
+  const tallies = tally(model, model.wholeExamples, knowledge, MOST_BEHIND);
+  return recordsOf(model, tallies).map((record, n) => ({ ...record, behind: tallies[n]!.behind }));
 }

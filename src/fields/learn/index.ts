@@ -1,6 +1,7 @@
 import { dealFolds } from "../../numeric/folds.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { withRecords } from "../explain/track-record.js";
 import type { FieldModel } from "../model.js";
 import { learnChecks } from "./checks.js";
 import { learnChoice } from "./choice/index.js";
@@ -40,7 +41,8 @@ export function learn(
   const learner = METHODS[options.method ?? "weighted"];
   const { model, folds } = learner(forPatterns(set, options), options);
   const input = stageInput(set, options, learner, folds);
-  return STAGES.reduce((soFar, stage) => stage(soFar, input), model);
+  const whole = STAGES.reduce((soFar, stage) => stage(soFar, input), model);
+  return withRecords(whole, set.examples, options.knowledge);
 }
 
 function stageInput(

@@ -89,8 +89,8 @@ export function learnTokenSplits(examples: readonly TaggedDocument[], fields: re
 }
 
 /** A warning of the tags that a model took for slips, if there are any. */
-export function slipWarning({ examples, cuts }: Pick<ModelBase, "examples" | "cuts">): string | undefined {
-  const slips = splitPointsIn(examples, cuts);
+export function slipWarning({ wholeExamples = [], cuts }: ModelBase): string | undefined {
+  const slips = splitPointsIn(wholeExamples, cuts);
   if (slips.length === 0) return undefined;
   const { example, span, side, run } = slips[0]!;
   const others = new Set(slips.map((slip) => slip.span)).size - 1;

@@ -10,6 +10,8 @@ import {
   type TaggedDocument,
 } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { type TokenSplit, Tokens } from "../../text/tokens.js";
+import { keptOfExamples } from "../examples.js";
 import { findUsualWords } from "../familiarity.js";
 import { ANY_FIELD } from "../model.js";
 import type { LearnOptions, TrainingSet } from "./learner.js";
@@ -95,6 +97,7 @@ function restricted(example: TaggedDocument, fields: readonly string[]): TaggedD
     ...(completeFields.length > 0 && { completeFields }),
     ...(rejected.length > 0 && { rejected }),
     ...(alternatives.length > 0 && { alternatives }),
+    ...(example.overrides && { overrides: example.overrides }),
   };
 }
 
@@ -136,8 +139,39 @@ export function prepareExamples(
     ...(cuts.length > 0 && { cuts }),
     wordLists: options.wordLists ?? [],
     wordGroups: [],
-    examples: examples.map(({ pages: _, firstPage: __, boxes: ___, ...plain }) => plain),
+    ...keptOfExamples(examples),
     ...(usualWords && { usualWords }),
   };
   return { outline, examples, untagged };
+}
+
+/** Reading stops after this many tokens. A word that two documents share only further on counts as private. */
+const MOST_TOKENS_TO_COMPARE = 500_000;
+
+/** The words, folded, that a model may hold: those of the examples, and those that several untagged documents have. */
+export function sharedWords(
+  examples: readonly Document[],
+  untagged: readonly Document[],
+  cuts: readonly TokenSplit[] | undefined,
+): Set<string> {
+  const tokens = new Tokens(cuts);
+  const { vocabulary } = tokens;
+  const shared = new Set<string>([""]);
+  /** For each word, the first document that has it, or −1 once it is shared. */
+  const owners: number[] = [];
+  let total = 0;
+  for (const [number, { text }] of [...examples, ...untagged].entries()) {
+    const isExample = number < examples.length;
+    if (!isExample && total > MOST_TOKENS_TO_COMPARE) break;
+    const { count, words } = tokens.read(text);
+    if (!isExample) total += count;
+    while (owners.length < vocabulary.words.length) owners.push(number);
+    for (let token = 0; token < count; token++) {
+      const word = vocabulary.folded(words[token]!);
+      if (owners[word] === -1 || (owners[word] === number && !isExample)) continue;
+      owners[word] = -1;
+      shared.add(vocabulary.foldedWords[word]!);
+    }
+  }
+  return shared;
 }

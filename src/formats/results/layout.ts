@@ -1,7 +1,6 @@
 import type { CellCheck } from "../../fields/checks/checker.js";
-import { varyingFields } from "../../fields/items/grouping.js";
 import { checkFields } from "../../fields/model.js";
-import type { TaggedDocument, Value } from "../../text/document.js";
+import type { Value } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
 import { DOCUMENT_FORMATS, formatByEnding } from "../documents/formats.js";
@@ -51,7 +50,8 @@ export interface ResultSources {
   /** The files of the documents, which say whether there are pages, and which columns there are to keep. */
   readonly files?: readonly InputFile[];
   readonly shortened?: readonly string[];
-  readonly examples?: readonly TaggedDocument[];
+  /** The fields that the examples have several values of. */
+  readonly repeated?: readonly string[];
 }
 
 /** A document, its values, and those of its cells that need a look. */
@@ -113,17 +113,10 @@ async function keptColumns(files: readonly InputFile[], options: ReadOptions): P
   });
 }
 
-function repeatedFields(examples: readonly TaggedDocument[]): string[] {
-  const varying = examples.flatMap(({ text, spans }) =>
-    varyingFields(spans.map((span) => ({ ...span, text: text.slice(span.start, span.end) }))),
-  );
-  return [...new Set(varying)];
-}
-
 export async function resultLayout(
   fields: readonly string[],
   options: WriteOptions & ReadOptions = {},
-  { files = [], shortened = [], examples = [] }: ResultSources = {},
+  { files = [], shortened = [], repeated = [] }: ResultSources = {},
 ): Promise<ResultLayout> {
   const { output, rows = "documents", withText = false, single = [], types = [], locale } = options;
   checkFields([...single, ...types.map(([field]) => field)], fields);
@@ -140,6 +133,6 @@ export async function resultLayout(
     shortened,
     kept: await keptColumns(files, options),
     hasPages: files.some(({ path }) => DOCUMENT_FORMATS.get(options.from ?? formatByEnding(path) ?? "")?.hasPages),
-    repeated: repeatedFields(examples),
+    repeated,
   };
 }

@@ -4,6 +4,7 @@ import { SIDES, type Side, type TplexModel, type WeightedPattern } from "../../m
 import { placedTests } from "../../pattern.js";
 import { PatternIndex } from "../../pattern-index.js";
 import type { LearnOptions, TrainingSet } from "../learner.js";
+import { sharedWords } from "../training-set.js";
 import { Corpus, Relation } from "./corpus.js";
 import { type Detector, generalise, grow, Runs } from "./patterns.js";
 import { chooseThreshold, type Network, propagate, sumWeights } from "./scoring.js";
@@ -36,7 +37,9 @@ export function learnTplex({ outline, examples, untagged }: TrainingSet, options
   const corpus = new Corpus({ knowledge: options.knowledge, cuts: outline.cuts });
   const seeds = plantSeeds(corpus, examples, fields);
   let room = MAX_UNTAGGED_CHARACTERS;
-  for (const { id, text } of shuffled(untagged, seededRandom(options.seed ?? 0))) {
+  const others = shuffled(untagged, seededRandom(options.seed ?? 0));
+  const shared = sharedWords(examples, others, outline.cuts);
+  for (const { id, text } of others) {
     if (room > 0) corpus.add({ id, text: text.slice(0, room) });
     room -= text.length;
   }
@@ -62,6 +65,7 @@ export function learnTplex({ outline, examples, untagged }: TrainingSet, options
         const weight = weights[number * fields.length + field]!;
         if (weight === 0) continue;
         const pattern = detectors[number]?.pattern ?? grown[number - detectors.length]!();
+        if (placedTests(pattern).some(({ name, value }) => name === "word" && !shared.has(value))) continue;
         patterns.push({ label, role: side, pattern, weight: rounded(weight) });
       }
     });

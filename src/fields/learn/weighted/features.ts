@@ -1,3 +1,4 @@
+import { withRoom } from "../../../numeric/arrays.js";
 import { PairMap } from "../../../numeric/pair-map.js";
 import { TokenAttributes } from "../../../text/attributes.js";
 import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
@@ -15,6 +16,8 @@ export interface Matches {
   readonly words: Int32Array;
 }
 
+const SEVERAL = -1;
+
 /** Numbers the patterns that the templates make from texts. A feature is such a number. */
 export class FeatureSpace {
   readonly table: TokenAttributes;
@@ -28,6 +31,8 @@ export class FeatureSpace {
   /** Where each template's numbering starts. Copies of one template share their features. */
   readonly #roots: readonly number[];
   readonly #distances: readonly number[][];
+  /** For each feature: `SEVERAL` if it may be learned, and otherwise 0 or, for a while, the one document that has it. */
+  #owners = new Int32Array(0);
 
   constructor(templates: readonly Template[], sources: ClassSources) {
     const columns = [...new Set(templates.flat().map(({ name }) => name))];
@@ -61,6 +66,33 @@ export class FeatureSpace {
     }
     const words = tokens.words.slice(0, tokens.count).map((word) => tokens.vocabulary.folded(word));
     return { tokenCount: tokens.count, features, words };
+  }
+
+  /** Marks all the features so far as those of the examples, which `hideRare` leaves alone. */
+  endExamples(): void {
+    this.#owners = new Int32Array(this.size).fill(SEVERAL);
+  }
+
+  /**
+   * Takes out of some documents every feature that only one of them has, but for single words that are `shared`
+   * beyond them. So a model holds nothing of one untagged document, and can't learn made-up copies by heart.
+   */
+  hideRare(documents: readonly Matches[], shared: ReadonlySet<string> = new Set()): void {
+    const owners = withRoom(this.#owners, this.size);
+    documents.forEach(({ features }, index) => {
+      for (let at = 0; at < features.length; at++) {
+        const owner = owners[features[at]!]!;
+        if (owner !== index + 1) owners[features[at]!] = owner === 0 ? index + 1 : SEVERAL;
+      }
+    });
+    for (let feature = 1; feature < this.size; feature++) {
+      if (owners[feature]! <= 0) continue;
+      const { name, value } = this.table.tests[this.#attributes[feature]!]!;
+      owners[feature] = this.#earlier[feature]! < 0 && name === "word" && shared.has(value) ? SEVERAL : 0;
+    }
+    for (const { features } of documents)
+      for (let at = 0; at < features.length; at++) if (owners[features[at]!] === 0) features[at] = 0;
+    this.#owners = owners;
   }
 
   /** How many times over a feature counts wherever it matches. */

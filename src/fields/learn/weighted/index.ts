@@ -1,9 +1,11 @@
 // The default learner. docs/how-it-works.md walks through its stages, and says what each gives.
+
 import { sum } from "../../../numeric/arrays.js";
 import { seededRandom, shuffled } from "../../../numeric/random.js";
 import type { Document, TaggedDocument } from "../../../text/document.js";
 import type { WeightedModel } from "../../model.js";
 import type { HeldOutFold, LearnOptions, ModelOutline, TrainingSet } from "../learner.js";
+import { sharedWords } from "../training-set.js";
 import { augment } from "./augmentation.js";
 import { calibrate, type Fold, fitFolds } from "./calibration.js";
 import { Progress, type TrainingContext } from "./context.js";
@@ -38,6 +40,10 @@ interface Features {
   readonly outline: ModelOutline;
   /** The untagged documents' openings, in random order. */
   readonly openings: readonly Document[];
+  /** For each example, its augmented copies. */
+  readonly copies: readonly (readonly TaggedDocument[])[];
+  /** The words that the model may hold. */
+  readonly shared: ReadonlySet<string>;
 }
 
 interface Fitted extends Features {
@@ -53,7 +59,7 @@ interface Taught extends Fitted {
   readonly corrections: Corrections;
 }
 
-/** Clusters the documents' words, and chooses the kinds of evidence that the examples bear out. */
+/** Clusters the documents' words, augments the examples, and chooses the kinds of evidence that the examples bear out. */
 function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations): Features {
   const random = seededRandom(options.seed ?? 0);
   const progress = new Progress(options.onProgress);
@@ -62,23 +68,27 @@ function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations
     text: document.text.slice(0, SETTINGS.sample.opening),
   }));
   const texts = [...set.examples, ...openings].map(({ text }) => text);
-  const wordGroups = uses("usage") ? clusterWords(texts, random, () => progress.work(0)) : [];
+  const shared = sharedWords(set.examples, openings, set.outline.cuts);
+  const wordGroups = uses("usage") ? clusterWords(texts, shared, random, () => progress.work(0)) : [];
   const outline = { ...set.outline, wordGroups };
   const sources = { ...outline, knowledge: options.knowledge };
-  const space = new FeatureSpace(chooseTemplates(set.examples, sources, uses), sources);
+  const copies = uses("augmentation") ? augment(set.examples, random) : [];
+  const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources);
   const context = { space, layers: layersOf(outline), uses, random, onWork: progress.work };
-  return { options, progress, context, outline, openings };
+  return { options, progress, context, outline, openings, shared, copies };
 }
 
-/** Augments the examples, settles the places of their values, and fits a model to all and one to each fold. */
+/** Settles the places of the examples' values, and fits a model to all and one to each fold. */
 function fitExamples(features: Features, examples: readonly TaggedDocument[]): Fitted {
-  const { context, outline, options, progress } = features;
+  const { context, outline, options, progress, copies } = features;
   const { quick } = SETTINGS.fit;
   const fitQuickly = (some: readonly Instance[]): Trainer => fit(context, some, quick);
   const read = (example: TaggedDocument): Instance =>
     instanceOf(example, outline.fields, context.layers, context.space);
-  const copies = context.uses("augmentation") ? augment(examples, context.random) : [];
-  const given = examples.map((example, n): Instance => ({ ...read(example), augmented: copies[n]?.map(read) ?? [] }));
+  const real = examples.map(read);
+  context.space.endExamples();
+  const given = real.map((instance, n): Instance => ({ ...instance, augmented: copies[n]?.map(read) ?? [] }));
+  context.space.hideRare(given.flatMap(({ augmented }) => augmented!));
   progress.stage(50, (options.quick ? quick : 2) * epochsFor(given, context) * tokensIn(given));
   const instances = settleAlternatives(given, context.layers, fitQuickly);
   const trainer = fit(context, instances, options.quick ? quick : 1);
@@ -87,9 +97,9 @@ function fitExamples(features: Features, examples: readonly TaggedDocument[]): F
 
 /** Sorts the untagged documents, and then matches expectations and self-trains on them by turns. */
 function learnFromUntagged(fitted: Fitted): Taught {
-  const { context, options, progress, instances, trainer, folds, openings } = fitted;
+  const { context, options, progress, instances, trainer, folds, openings, shared } = fitted;
   const effort = options.quick ? SETTINGS.fit.quick : 1;
-  const read = readSample(context.space, openings, effort * SETTINGS.sample.tokens);
+  const read = readSample(context.space, openings, effort * SETTINGS.sample.tokens, shared);
   const sample = sortSample(trainer, instances.length, folds, read);
   const { relevant } = sample;
   progress.stage(99, (options.maxPatterns ? 30 : 14) * effort * tokensIn(relevant));
@@ -158,10 +168,16 @@ function fit(context: TrainingContext, instances: readonly Instance[], effort: n
   return trainer;
 }
 
-function readSample(space: FeatureSpace, documents: readonly Document[], tokens: number): Matches[] {
+function readSample(
+  space: FeatureSpace,
+  documents: readonly Document[],
+  tokens: number,
+  shared: ReadonlySet<string>,
+): Matches[] {
   const sample: Matches[] = [];
   for (let total = 0; sample.length < documents.length && total < tokens; total += sample.at(-1)!.tokenCount) {
     sample.push(space.read(documents[sample.length]!));
   }
+  space.hideRare(sample, shared);
   return sample;
 }

@@ -39,14 +39,20 @@ export const SETTINGS = {
     /** Only this many characters of an untagged document are used, so that one long one does not fill the sample. */
     opening: 50_000,
   },
-  /** Tuned on forms and logs with one to three examples. */
+  /** Tuned on made-up forms in ten scripts, and on the corpora from one and two examples. */
   augmentation: {
-    /** A lone example gets this many copies, and each of n examples this many over n². */
-    copies: 24,
+    /** How many copies each example gets, if there are one, two, three or four. */
+    copies: [28, 14, 3, 1],
     /** This share of a copy's values stay as they are, since their look does say something. */
     unchanged: 0.4,
     /** Every so many copies, one also gets a negative example. */
     negativeEvery: 4,
+    /** This share of the copies get a line that is like a value's, but for its caption. */
+    decoyShare: 0.85,
+    /** And this share get a second line under the same caption. */
+    twinShare: 0.3,
+    /** This share of the made-up letters without case are of any script that the examples have. */
+    otherScript: 0.5,
     /** A budget. Longer examples show enough values of their own. */
     longest: 10_000,
   },

@@ -30,14 +30,18 @@ function times(copies: number, templates: readonly Template[]): Template[] {
 
 /** Tells how far the examples' values bear a class out. */
 class TaggedValues {
+  /** Whether augmentation has set lines beside the values that only their captions tell from them. */
+  readonly hasDecoys: boolean;
   readonly #examples: readonly TaggedDocument[];
 
   /** Past a hundred, further examples would not change which templates are chosen. */
   constructor(
     examples: readonly TaggedDocument[],
+    copies: readonly TaggedDocument[],
     readonly sources: ClassSources,
   ) {
-    this.#examples = examples.slice(0, 100);
+    this.#examples = [...examples, ...copies].slice(0, 100);
+    this.hasDecoys = copies.some(({ rejected }) => rejected?.length);
   }
 
   /** The share of the values whose first token's value of a class `holds`. */
@@ -97,9 +101,14 @@ const EVIDENCE: readonly EvidenceKind[] = [
     applies: hasLines,
   },
   {
+    templates: () => times(3, written("word -2", "line-head -1", "line-head 0", "head-above 0", "gap-before 0")),
+    applies: (values) => values.hasDecoys,
+  },
+  {
     part: "mentions",
     templates: () => written("mention -1", "mention 0", "shape 0, mention 0", "shape 0, first-seen 0"),
-    applies: (values) => hasLines(values) && values.shareWhere("mention", (mention) => mention !== "only") > 0.3,
+    applies: (values) =>
+      !values.hasDecoys && hasLines(values) && values.shareWhere("mention", (mention) => mention !== "only") > 0.3,
   },
   {
     part: "kinds",
@@ -124,10 +133,11 @@ const EVIDENCE: readonly EvidenceKind[] = [
 /** The templates for one task. */
 export function chooseTemplates(
   examples: readonly TaggedDocument[],
+  copies: readonly TaggedDocument[],
   sources: ClassSources,
   uses: Ablations,
 ): Template[] {
-  const values = new TaggedValues(examples, sources);
+  const values = new TaggedValues(examples, copies, sources);
   return EVIDENCE.filter(({ part, applies }) => (!part || uses(part)) && (applies?.(values) ?? true)).flatMap((kind) =>
     kind.templates(sources),
   );

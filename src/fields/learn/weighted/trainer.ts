@@ -1,5 +1,6 @@
 import { withRoom } from "../../../numeric/arrays.js";
 import { shuffled } from "../../../numeric/random.js";
+import { LETTERS } from "../../../text/classes/spelling.js";
 import type { Beam } from "../../model.js";
 import { Decoder } from "../../weighted/decoder.js";
 import { Chooser, type Segments } from "../../weighted/segments.js";
@@ -98,14 +99,16 @@ export class Trainer {
 
   /**
    * How far a partly tagged document speaks against a span. It does fully if the span is rejected or collides with a tag,
-   * and not at all if the span follows the same words as a tag does.
+   * and not at all if the span follows the same word, or the same word and mark, as a tag does.
    */
   #beliefAgainst({ values, words, rejected = [] }: Instance, span: TokenSpan): number {
     const { layer } = this.priors[span.field]!;
     if (values.some((value) => tokensOverlap(value, span) && this.priors[value.field]!.layer === layer)) return 1;
     if (rejected.some((other) => sameTokenSpan(other, span))) return 1;
+    const { foldedWords } = this.context.space.table.tokens.vocabulary;
+    const reach = LETTERS.test(foldedWords[words[span.first - 1]!] ?? "") ? [1] : [1, 2];
     const isAlike = ({ field, first }: TokenSpan): boolean =>
-      field === span.field && [1, 2].every((back) => words[first - back] === words[span.first - back]);
+      field === span.field && reach.every((back) => words[first - back] === words[span.first - back]);
     return values.some(isAlike) ? 0 : this.#doubts[span.field]!;
   }
 

@@ -9,7 +9,7 @@ import { LINE_GAP, Tokens } from "../../../text/tokens.js";
 import { fold } from "../../../text/vocabulary.js";
 
 /** A word as a sparse vector of length 1 over the contexts that it stands in. */
-export interface Profile {
+interface Profile {
   readonly word: string;
   readonly count: number;
   readonly contexts: Int32Array;
@@ -61,15 +61,18 @@ function tallyContexts(texts: readonly string[]): Map<string, Tally> {
   return tallies;
 }
 
-/** The profiles of the words that occur more than once, commonest first, and how many contexts they use. */
-export function profilesOf(texts: readonly string[]): { profiles: Profile[]; contextCount: number } {
+/** The profiles of the allowed words that occur more than once, commonest first, and how many contexts they use. */
+function profilesOf(
+  texts: readonly string[],
+  allowed: ReadonlySet<string>,
+): { profiles: Profile[]; contextCount: number } {
   const tallies = [...tallyContexts(texts)];
   const totals = new Map<number, number>();
   for (const [, { contexts }] of tallies)
     for (const [context, count] of contexts) totals.set(context, (totals.get(context) ?? 0) + count);
   const used = new Map<number, number>();
   const profiles = tallies
-    .filter(([, { count }]) => count > 1)
+    .filter(([word, { count }]) => count > 1 && allowed.has(word))
     .sort(([a, first], [b, second]) => second.count - first.count || compareText(a, b))
     .slice(0, MOST_WORDS)
     .map(([word, { count, contexts }]): Profile => {
@@ -92,8 +95,13 @@ export function profilesOf(texts: readonly string[]): { profiles: Profile[]; con
  * Sorts the documents' words by the company that they keep, several times over and more or less finely, so that a
  * weight learned for one word reaches those used like it, in any language. A group is named for its commonest word.
  */
-export function clusterWords(texts: readonly string[], random: Random, onWork: () => void): WordGroup[] {
-  const { profiles, contextCount } = profilesOf(texts);
+export function clusterWords(
+  texts: readonly string[],
+  allowed: ReadonlySet<string>,
+  random: Random,
+  onWork: () => void,
+): WordGroup[] {
+  const { profiles, contextCount } = profilesOf(texts, allowed);
   const points = profiles.map(({ contexts, values, count }) => ({
     dimensions: contexts,
     values,
