@@ -61,6 +61,8 @@ export class Extractor {
   /** @internal */
   readonly steps: readonly Step[];
   /** @internal */
+  readonly rules: Rules | undefined;
+  /** @internal */
   readonly matcher: RuleMatcher | undefined;
   /** @internal */
   readonly switchedOff: readonly WeightedPattern[];
@@ -80,6 +82,7 @@ export class Extractor {
     const off = new Set(this.switchedOff);
     this.model =
       model && off.size > 0 ? { ...model, patterns: model.patterns.filter((each) => !off.has(each)) } : model;
+    this.rules = rules;
     this.knowledge = knowledge;
     const finder = this.model && createFinder(this.model, knowledge);
     this.finder = finder;

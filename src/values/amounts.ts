@@ -87,7 +87,7 @@ function readSurroundings(before: string, digits: string, after: string, isMoney
   const words = [...leading, ...following];
   const named = words.filter((word) => isMoney || !NEUTRAL.has(word)).flatMap((word) => CURRENCIES.get(word) ?? []);
   const [currency, other] = [...new Set(named)].sort((a, b) => b.length - a.length);
-  if (other !== undefined && /^[A-Z]{3}$/.test(other)) return undefined;
+  if (other !== undefined && (/^[A-Z]{3}$/.test(other) || currency === "EUR" || currency === "GBP")) return undefined;
   const isBracketed = leading.includes("(") && following.includes(")");
   const said = { currency, power: 0, isNegative: isBracketed && isMoney };
   const hasCents = /[.,]\d\d$/.test(digits);

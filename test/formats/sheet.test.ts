@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ValueFinder } from "../../src/formats/examples/find-value.js";
+import { packBoxes } from "../../src/text/boxes.js";
 import { workspace } from "../support/workspace.js";
 import { csvRows, examplesOf, NOTES, tagged } from "./support.js";
 
@@ -45,11 +46,38 @@ test.each([
   ["1212.50", "Due £1,212.50", ["1,212.50"]],
   ["9,00", "Due 9.00", ["9.00"]],
   ["25-Mar-26", "On 25/03/2026", ["25/03/2026"]],
+  ["NIKE Inc.", "between NIKE, Inc. and Nike Incorporated", ["NIKE, Inc.", "Nike Incorporated"]],
+  ["Fen and Quill", "Fen & Quill Ltd", ["Fen & Quill"]],
+  ["C++", "C and C#", []],
+  ["2004-11-05", "this 5th day of November 2004", ["5th day of November 2004"]],
+  ["05/06/20", "from 05/06/2020 to 06/05/2020", ["05/06/2020"]],
+  ["2024-01-06", "06.01. Miete\n08.01. Strom", ["06.01."]],
+  ["20.0000", "20 Stk zu 20,00 €, am 20.03.2026", ["20", "20,00"]],
+  ["55", "55.000 or 55", ["55"]],
+  ["-88.10", "Paid out 88,10", ["88,10"]],
+  ["2 years", "for two (2) years, until the second anniversary", ["two (2) years", "second anniversary"]],
+  ["Harbour Lane Bakery", "Harbor Lane Bakery", ["Harbor Lane Bakery"]],
+  ["Joan Smith", "John Smith", []],
+  ["ORDER-2026-00417", "ORDER-2026-00418", []],
   ["15:30", "From 3:30 PM to 4 PM", ["3:30 PM"]],
 ])("the cell %j is found in %j", (cell, text, expected) => {
   expect(new ValueFinder({ id: "a", text }).find(cell).map(({ start, end }) => text.slice(start, end))).toEqual(
     expected,
   );
+});
+
+test.each([
+  [
+    "No. 9, Jalan Mawar 2, 55100 Elsby",
+    "TEL\nN0. 9, JALAN MAVAR 2,\n551O0 ELSBY\nTAX",
+    ["N0. 9, JALAN MAVAR 2,\n551O0 ELSBY"],
+  ],
+  ["31.00", "Total 3l.00", ["3l.00"]],
+  ["31.00", "Total 37.00", []],
+])("in a scan, the cell %j is found in %j", (cell, text, expected) => {
+  const box = { start: 0, end: 1, left: 0, top: 0, right: 9, bottom: 9, legibility: 0.8 };
+  const finder = new ValueFinder({ id: "a", text, pages: [0], boxes: packBoxes([{ width: 9, height: 9 }], [box]) });
+  expect(finder.find(cell).map(({ start, end }) => text.slice(start, end))).toEqual(expected);
 });
 
 test.each([

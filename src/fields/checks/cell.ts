@@ -1,9 +1,11 @@
 // One field's cell in the document at hand: its values, and how likely they and their rivals are.
 
 import type { Value } from "../../text/document.js";
-import { readValue, type ValueType } from "../../values/index.js";
+import { isCode } from "../../values/codes.js";
+import { readValue, TYPE_NOUNS } from "../../values/index.js";
 import type { FieldModel } from "../model.js";
 import { type CellEvidence, ChoiceReliability, PatternReliability, type Reliability } from "./chance.js";
+import { notCode } from "./constraints.js";
 import type { FieldProfile } from "./profile.js";
 
 /** A cell with more mentions than this is not matched against the candidates, which would take quadratic time. */
@@ -116,13 +118,14 @@ export class FieldCell implements CellEvidence {
     return this.values.reduce((least, { confidence }) => Math.min(least, confidence), 1);
   }
 
-  /** The type that all the examples' values have, if one of these does not. */
-  missedType(): ValueType | undefined {
-    const type = this.#profile?.type ?? "text";
+  /** Why a value is not of the type, or the kind of code, that all the examples' values are, if one is not. */
+  misfit(): string | undefined {
+    const { type = "text", code } = this.#profile ?? {};
+    if (code) return this.values.every(({ text }) => isCode(text, code)) ? undefined : notCode(code);
     if (type === "text") return undefined;
     const isNumeric = type === "number" || type === "money";
     const fits = ({ text }: Value): boolean => (isNumeric && PLAIN_NUMBER.test(text)) || readValue(text, type).size > 0;
-    return this.values.every(fits) ? undefined : type;
+    return this.values.every(fits) ? undefined : `not ${TYPE_NOUNS[type]}`;
   }
 }
 

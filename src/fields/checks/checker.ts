@@ -3,7 +3,7 @@
 import { placementOf } from "../../text/boxes.js";
 import { type Document, overlap, type Span, type Value } from "../../text/document.js";
 import { quote } from "../../text/wording.js";
-import { looseText, TYPE_NOUNS } from "../../values/index.js";
+import { looseText } from "../../values/index.js";
 import { keepSingle } from "../cells.js";
 import type { Extractor } from "../extractor.js";
 import { brokenSums, printIdentity } from "../items/identities.js";
@@ -11,7 +11,7 @@ import { byItem } from "../items/records.js";
 import { isSettled, type OverrulingListener } from "../overruling.js";
 import { FieldCell } from "./cell.js";
 import { EMPTY_PASSES, EMPTY_PASSES_ALONE, FILLED_PASSES } from "./chance.js";
-import type { Breach } from "./constraints.js";
+import { type Breach, Constraints } from "./constraints.js";
 import { shortenedFields } from "./profile.js";
 import { openingTokens, WordingMeter } from "./wording.js";
 
@@ -72,12 +72,13 @@ export class Checker {
   readonly #byField: ReadonlyMap<string, FieldCell>;
   readonly #shown: readonly FieldCell[];
   readonly #columns: readonly FieldCell[];
+  readonly #constraints: Constraints | undefined;
   readonly #meter: WordingMeter | undefined;
   /** What the user's rules and tags removed from the document at hand, and so is no rival. */
   #overruled: Span[] = [];
 
   constructor(extractor: Extractor, options: CheckOptions = {}) {
-    const { fields, model } = extractor;
+    const { fields, model, rules } = extractor;
     this.#extractor = extractor;
     this.#options = options;
     this.#cells = fields.map((field) => new FieldCell(field, model));
@@ -85,6 +86,7 @@ export class Checker {
     const shown = (options.fields ?? fields).map((field) => this.#byField.get(field)!);
     this.#columns = shown.filter(({ field }) => model?.items?.columns.includes(field));
     this.#shown = shown.filter((cell) => !this.#columns.includes(cell));
+    if (rules?.constraints.length) this.#constraints = new Constraints(rules, fields, model?.items?.columns);
     this.#meter = model?.checks && new WordingMeter(model.checks.wording.words);
   }
 
@@ -142,8 +144,8 @@ export class Checker {
     const values = fields && fields.length < this.#cells.length ? all.filter(({ label }) => isShown(label)) : all;
     if (cells === "none") return { values, checks: [] };
     const checks = this.#assess(document, all, cells === "all");
-    const breaches: Breach[] = [];
-    if (model?.identities?.length) breaches.push(...this.#brokenSums(all));
+    const breaches = this.#constraints?.breaches(document.text, all) ?? [];
+    if (model?.identities?.length) for (const breach of this.#brokenSums(all)) breaches.push(breach);
     return {
       values,
       checks:
@@ -226,8 +228,8 @@ const MOST_OVERRULED = 64;
 function faultOf(cell: FieldCell, document: Document): readonly string[] | undefined {
   const isIllegible = (value: Value): boolean => (placementOf(document, value)?.legibility ?? 1) < LEAST_LEGIBILITY;
   if (document.boxes && cell.values.length > 0 && cell.values.every(isIllegible)) return POOR_OCR;
-  const type = cell.chance >= FILLED_PASSES ? cell.missedType() : undefined;
-  return type && [`not ${TYPE_NOUNS[type]}`];
+  const misfit = cell.chance >= FILLED_PASSES ? cell.misfit() : undefined;
+  return misfit === undefined ? undefined : [misfit];
 }
 
 function doubtOf(cell: FieldCell, emptyPasses: number): readonly string[] {

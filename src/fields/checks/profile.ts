@@ -1,16 +1,24 @@
 // The part of a model that says what its examples were like, so that a cell or a document unlike them can be marked.
 
 import * as z from "zod/mini";
-import { compareSpans, isComplete, type Span, type TaggedDocument, type Value } from "../../text/document.js";
+import {
+  compareSpans,
+  type Document,
+  isComplete,
+  type Span,
+  type TaggedDocument,
+  type Value,
+} from "../../text/document.js";
+import { CODE_KINDS, type CodeKind, codeKindOf } from "../../values/codes.js";
 import { type ColumnType, columnType, readValue } from "../../values/index.js";
 import { foldMentions } from "../cells.js";
-import type { Step } from "../finder.js";
 import { type UsualWording, usualWording, wordingSchema } from "./wording.js";
 
 export interface FieldProfile {
   readonly field: string;
   /** That of all its values. */
   readonly type: ColumnType;
+  readonly code?: CodeKind | undefined;
   /** How many examples, or items, say whether they have it, and how many of those do. */
   readonly known: number;
   readonly present: number;
@@ -40,6 +48,7 @@ export const checksSchema = z.strictObject({
     z.strictObject({
       field: z.string(),
       type: z.enum(["text", "number", "money", "date", "time", "duration"]),
+      code: z.optional(z.enum(CODE_KINDS)),
       known: count,
       present: count,
       most: count,
@@ -73,8 +82,10 @@ function profileOf(field: string, examples: readonly TaggedDocument[]): FieldPro
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   const counts = cells.map((cell) => [foldMentions(cell).length, foldMentions(cell, true).length] as const);
   const type = texts.length >= FEWEST_FOR_TYPE ? columnType(texts) : "text";
+  const code = new Set(texts).size >= FEWEST_FOR_TYPE ? codeKindOf(texts) : undefined;
   return {
     field,
+    ...(code && { code }),
     type: type !== "text" && texts.every((text) => readValue(text, type).size > 0) ? type : "text",
     known: cells.length,
     present: cells.filter(({ length }) => length > 0).length,
@@ -134,9 +145,13 @@ function wholeNumbers<S extends Span>(span: S, text: string): S {
 }
 
 /** A value never starts or ends inside a number, unless the examples' do: `4.937,` of `4.937,19` is another amount. */
-export function wholeNumbersStep({ checks }: { readonly checks?: ChecksModel | undefined }): Step | undefined {
+export function wholeNumbersStep({
+  checks,
+}: {
+  readonly checks?: ChecksModel | undefined;
+}): { apply(document: Document, values: Value[]): Value[] } | undefined {
   const exempt = new Set(checks?.fields.filter(({ cutsNumbers }) => cutsNumbers).map(({ field }) => field));
-  const apply = ({ text }: { readonly text: string }, values: Value[]): Value[] => {
+  const apply = ({ text }: Document, values: Value[]): Value[] => {
     if (values.every((value) => wholeNumbers(value, text) === value)) return values;
     const widened = values.map((value) => (exempt.has(value.label) ? value : wholeNumbers(value, text)));
     // Two parts of one number are now in each other's way, and the surer stays.

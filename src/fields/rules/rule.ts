@@ -1,4 +1,6 @@
 import type { TokenTest, WordList } from "../../text/classes/token-class.js";
+import type { CodeKind } from "../../values/codes.js";
+import type { ValueType } from "../../values/readings.js";
 import type { Role, WeightedPattern } from "../model.js";
 import { printPattern } from "../pattern.js";
 
@@ -42,10 +44,49 @@ export interface SwitchedOff extends Statement {
   readonly role: Role;
 }
 
+export type Expression =
+  | { readonly number: number }
+  | { readonly field: string }
+  /** Over the document's items. */
+  | { readonly sum: Expression }
+  | { readonly operator: string; readonly left: Expression; readonly right: Expression };
+
+export type Bound = { readonly limit: string | number } | { readonly field: string };
+
+/** What a check asks of a cell. All but the first let an empty cell pass. */
+export type Demand =
+  | { readonly kind: "required" }
+  | { readonly kind: "one of"; readonly choices: readonly string[] }
+  | { readonly kind: "in list"; readonly list: string }
+  | { readonly kind: "range"; readonly least: Bound | undefined; readonly most: Bound | undefined }
+  | { readonly kind: "type"; readonly type: ValueType }
+  | { readonly kind: "code"; readonly code: CodeKind }
+  | { readonly kind: "equals"; readonly expression: Expression };
+
+/** One of the user's own checks. It changes no value, and marks the cells that fail it. */
+export interface Constraint extends Statement {
+  readonly demand: Demand;
+}
+
+/** The fields that a check compares its own with. */
+export function fieldsOf(demand: Demand): string[] {
+  const within = (part: Expression | Bound | undefined): string[] => {
+    if (part === undefined) return [];
+    if ("field" in part) return [part.field];
+    return "sum" in part ? within(part.sum) : "operator" in part ? [part.left, part.right].flatMap(within) : [];
+  };
+  return demand.kind === "range"
+    ? [demand.least, demand.most].flatMap(within)
+    : demand.kind === "equals"
+      ? within(demand.expression)
+      : [];
+}
+
 /** The content of a rules file. It is plain data, so it can be sent to a thread. */
 export interface Rules {
   readonly rules: readonly Rule[];
   readonly off: readonly SwitchedOff[];
+  readonly constraints: readonly Constraint[];
   readonly wordLists: readonly WordList[];
 }
 
@@ -97,7 +138,7 @@ export function switchedOffBy({ off }: Rules, patterns: readonly WeightedPattern
 
 /** A message for each line of the rules that can have no effect. They are no errors: learning again may cause them. */
 export function idleRules(
-  { rules, off }: Rules,
+  { rules, off, constraints }: Rules,
   fields: readonly string[],
   switchedOff: readonly WeightedPattern[],
 ): string[] {
@@ -107,6 +148,12 @@ export function idleRules(
     ...rules
       .filter(({ label }) => !fields.includes(label))
       .map((rule) => `${placeOf(rule)}: There is no field "${rule.label}", so this rule does nothing.`),
+    ...constraints.flatMap((check) => {
+      const unknown = [check.label, ...fieldsOf(check.demand)].find((field) => !fields.includes(field));
+      return unknown === undefined
+        ? []
+        : `${placeOf(check)}: There is no field "${unknown}", so this check does nothing.`;
+    }),
     ...off
       .filter((pattern) => !present.has(offLine(pattern)))
       .map((pattern) => `${placeOf(pattern)}: The model has no such pattern, so this line does nothing.`),

@@ -124,8 +124,8 @@ export function saysAnything({
 }
 
 function checkNoRuleUses(text: string, field: string): void {
-  const { rules, off } = parseRules(text, PROJECT_FILES.rules);
-  const user = [...rules, ...off].find(({ label }) => label === field);
+  const { rules, off, constraints } = parseRules(text, PROJECT_FILES.rules);
+  const user = [...rules, ...off, ...constraints].find(({ label }) => label === field);
   if (!user) return;
   throw new InputError("field-in-use", {
     problem: `Line ${user.line} of your rules is about ${field}.`,
