@@ -3,6 +3,7 @@ import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import { Offsets } from "../text/offsets.js";
 import { formatStored, type JsonPath, type StoredFormat, StoredJson } from "../text/stored-json.js";
+import { profileExamples } from "./checks/profile.js";
 import { keptOfExamples } from "./examples.js";
 import { ANY_FIELD, type FieldModel, type PatternRecord, ROLES, type WeightedPattern } from "./model.js";
 import { MAX_WEIGHT, type StoredModel, storedModel, storedModel1 } from "./model-schema.js";
@@ -58,7 +59,7 @@ function fromVersion1(stored: StoredJson): StoredModel {
       ...(alternatives && { alternatives: alternatives.map(convert) }),
     };
   });
-  return { ...model, ...keptOfExamples(examples) } as StoredModel;
+  return { ...model, ...keptOfExamples(examples), checks: profileExamples(model.fields, examples) } as StoredModel;
 }
 
 /** What a schema can't see: parts that don't fit one another. */

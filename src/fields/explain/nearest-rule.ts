@@ -22,6 +22,7 @@ export function reportRule(rule: Rule): RuleReport {
 }
 
 function printReading(part: Reading): string {
+  if (part.kind === "regex") return `<regex:${part.regex.written}>`;
   if (part.kind === "entry") return printTest({ name: part.name, value: "" });
   return part.tests.map((test) => (test.negated ? "~" : "") + printTest(test)).join("&") || "<*>";
 }

@@ -1,7 +1,7 @@
 import { allParts, type Part, type RulePattern } from "./rule.js";
 
 /** The parts that take up tokens. */
-export type Reading = Extract<Part, { kind: "token" | "entry" }>;
+export type Reading = Extract<Part, { kind: "token" | "entry" | "regex" }>;
 
 /** A state of a rule's automaton (Thompson's construction). `next` and `other` are numbers of states. */
 export type State =
@@ -28,7 +28,8 @@ const ANY_TOKEN: Reading = { kind: "token", tests: [] };
 const LINE_CROSSING = new Set(["word", "exactly", "line-start", "gap-before"]);
 
 export function crossesLines(part: Reading): boolean {
-  return part.kind === "entry" || part.tests.some((test) => !test.negated && LINE_CROSSING.has(test.name));
+  if (part.kind !== "token") return part.kind === "entry";
+  return part.tests.some((test) => !test.negated && LINE_CROSSING.has(test.name));
 }
 
 /** Builds from the end of the pattern to its start, so that each state's successor is there before it. */

@@ -7,11 +7,39 @@ import type { Document } from "../../text/document.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
 import { LINE_GAP, type Tokens } from "../../text/tokens.js";
 import { type Automaton, buildAutomaton, crossesLines, evaluationOrder, type Reading } from "./automaton.js";
+import { BoundedRegex, type Regex } from "./regex.js";
 import { allParts, mostTokens, type Rule, type RulePattern, type RuleTest } from "./rule.js";
 import { badRule, isEdge } from "./rule-pattern.js";
 
 /** The furthest position, up to `limit`, to which a part can be read from a token; the token itself if there is none. */
 export type Step = (token: number, limit: number) => number;
+
+/** It is tried from every token, so this bounds its cost for each. */
+const LONGEST_REGEX_MATCH = 200;
+
+function regexStep(regex: Regex, tokens: Tokens): Step {
+  const matcher = new BoundedRegex(regex);
+  /** A step is asked again and again about one token, for ever shorter matches. */
+  let last = { text: "", token: -1, afters: [] as number[] };
+  return (token, limit) => {
+    const { text, count, starts, ends, gaps } = tokens;
+    if (token < 0 || token >= count) return token;
+    if (token !== last.token || text !== last.text) {
+      const afters: number[] = [];
+      let at = token;
+      for (const end of matcher.endsFrom(
+        text,
+        starts[token]!,
+        Math.min(text.length, starts[token]! + LONGEST_REGEX_MATCH),
+      )) {
+        while (at + 1 < count && ends[at]! < end && gaps[at + 1]! < LINE_GAP) at++;
+        if (ends[at] === end) afters.push(at + 1);
+      }
+      last = { text, token, afters };
+    }
+    return last.afters.findLast((after) => after <= limit) ?? token;
+  };
+}
 
 /** Reads a text once for all the rules, and tells which of their parts fit where. */
 export class RuleReader {
@@ -48,6 +76,7 @@ export class RuleReader {
       const phrases = this.#entries.get(part.name)!;
       return (token, limit) => (token < 0 ? token : phrases.longestFrom(tokens, token, Math.min(limit, tokens.count)));
     }
+    if (part.kind === "regex") return regexStep(part.regex, tokens);
     const wantsEdge = isEdge(part);
     const columns = part.tests.map((test) => table.columns.indexOf(test.name));
     const attributes = part.tests.map((test) => table.attribute(test));
@@ -80,7 +109,7 @@ class RuleSearch {
   /** The states of the value, for a rule that keeps it to one line. */
   readonly #valueOrder: readonly number[];
   readonly #steps: readonly (Step | undefined)[];
-  /** For each state that reads a list entry, which may be many tokens long, its successor's result at every token. */
+  /** For each state that reads a list entry or a regular expression, which may be many tokens long, its successor's result at every token. */
   readonly #histories = new Map<number, Float64Array>();
   /** Each state's result at this token and at the next. */
   #here: Float64Array;
@@ -96,7 +125,7 @@ class RuleSearch {
     this.#valueOrder = hasSkip ? [] : this.#order.filter((state) => state > close && state < open);
     this.#steps = states.map((state) => (state.kind === "read" ? reader.step(state.part) : undefined));
     for (const state of states) {
-      if (state.kind === "read" && state.part.kind === "entry") this.#histories.set(state.next, new Float64Array(0));
+      if (state.kind === "read" && state.part.kind !== "token") this.#histories.set(state.next, new Float64Array(0));
     }
     this.#here = new Float64Array(states.length);
     this.#ahead = new Float64Array(states.length);

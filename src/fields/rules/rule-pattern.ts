@@ -2,6 +2,7 @@ import { sum } from "../../numeric/arrays.js";
 import { LIST_PREFIX } from "../../text/classes/index.js";
 import { type Fault, InputError } from "../../text/input-error.js";
 import { parseSlots, printTest } from "../pattern.js";
+import { parseRegex, WRITTEN_REGEX } from "./regex.js";
 import { allParts, type Part, type RulePattern, type RuleTest } from "./rule.js";
 
 export type Place = Pick<Fault, "file" | "line">;
@@ -13,7 +14,10 @@ const MAX_RULE_DEPTH = 20;
 export const QUOTED: string = String.raw`"(?:[^"\\]|\\.)*"`;
 const TEST = String.raw`~?(?:<(?:${QUOTED}|[^\s<>"])+>|${QUOTED}|(?:(?!\.\.\.)[^\s<>"&\[\]()|?*+{}#~])+)`;
 const TESTS = new RegExp(TEST, "g");
-const PIECES = new RegExp(String.raw`(?:(${TEST}(?:&${TEST})*)|\.\.\.|\S)([?*+]|\{\d+(?:,\d*)?\})?`, "gu");
+const PIECES = new RegExp(
+  String.raw`(?:(<regex:${WRITTEN_REGEX}>|${TEST}(?:&${TEST})*)|\.\.\.|\S)([?*+]|\{\d+(?:,\d*)?\})?`,
+  "gu",
+);
 
 interface Piece {
   /** A slot, or else one mark. */
@@ -123,6 +127,8 @@ class RuleParser {
   }
 
   #slot(written: string): Part[] {
+    const [, regex] = /^<regex:(.*)>$/s.exec(written) ?? [];
+    if (regex !== undefined) return [{ kind: "regex", regex: parseRegex(regex, this.#place) }];
     const terms = written.match(TESTS)!.map((term) => {
       const negated = term.startsWith("~");
       const slots = parseSlots(negated ? term.slice(1) : term, this.#place);

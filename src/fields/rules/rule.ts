@@ -3,6 +3,7 @@ import type { CodeKind } from "../../values/codes.js";
 import type { ValueType } from "../../values/readings.js";
 import type { Role, WeightedPattern } from "../model.js";
 import { printPattern } from "../pattern.js";
+import type { Regex } from "./regex.js";
 
 export interface RuleTest extends TokenTest {
   /** Written `~test`: the token must fail it. */
@@ -14,6 +15,8 @@ export type Part =
   | { readonly kind: "token"; readonly tests: readonly RuleTest[] }
   /** One whole entry of a word list. `name` is the list's class, `list:rooms`. */
   | { readonly kind: "entry"; readonly name: string }
+  /** Written `<regex:/…/>`: whole tokens of one line, whose text it matches. */
+  | { readonly kind: "regex"; readonly regex: Regex }
   /** Written `...`: any tokens, as few as will do. */
   | { readonly kind: "skip" }
   | { readonly kind: "choice"; readonly options: readonly (readonly Part[])[] }
@@ -90,7 +93,7 @@ export interface Rules {
   readonly wordLists: readonly WordList[];
 }
 
-/** The most tokens that the parts can take up; `Infinity` if they have an open repeat, a `...` or a list. */
+/** The most tokens that the parts can take up; `Infinity` if they have an open repeat, a `...`, a list or a regular expression. */
 export function mostTokens(parts: readonly Part[]): number {
   return parts.reduce((total, part) => {
     if (part.kind === "choice") return total + Math.max(...part.options.map(mostTokens));
