@@ -14,6 +14,7 @@ const [A, B, C] = ["The mooring costs 12 a night", "A berth at the quay is 30 no
 describe("tables of documents", () => {
   test.each([
     ["a cell that is a column's name", `via,remark\npost,${A}\nfile,${B}\nmessage,${C}`, undefined],
+    ["the same after an empty row", `via,remark\npost,${A}\n\nfile,${B}\nmessage,${C}`, undefined],
     ["the same in one column", `remark\n${A}\n${B}\n${C}`, undefined],
     ["an index without a name", `,remark\n0,${A}\n1,${B}\n2,${C}`, undefined],
     ["a title", `Harbour fees\nvia,remark\npost,${A}\nfile,${B}\npost,${C}`, /starts in row 2.*"Harbour fees"/],
@@ -74,6 +75,12 @@ test.each(["jsonl", "json"])("long numbers in .%s keep their digits", async (end
       ],
     },
   ]);
+});
+
+test("JSON and JSON Lines may stand in a Markdown fence", async () => {
+  const fenced = (json: string) => `\`\`\`json\n${json}\n\`\`\`\n`;
+  const files = { "a.json": fenced(JSON.stringify([{ text: A }], null, 1)), "b.jsonl": fenced(toJsonLines([{ text: B }, { text: C }])) };
+  expect((await documentsOf(files)).map(({ text }) => text)).toEqual([A, B, C]);
 });
 
 test("a record that holds a list is not taken for its wrapper", async () => {

@@ -105,7 +105,9 @@ export async function checkOutput(
   await onFile(path, () => accessSync(folder, constants.W_OK));
   if (liesAmong(path, inputs)) keepChecksumOf(path);
   if (!old?.size) return;
-  const same = (await listFiles(inputs)).find((file) => isSameFile(file, old));
+  // A folder of any size need not be listed for the sake of a file that is known to be ours.
+  const suspects = (await isAsWritten(path)) ? inputs.filter((input) => statOrNothing(input)?.isFile()) : inputs;
+  const same = (await listFiles(suspects)).find((file) => isSameFile(file, old));
   // An earlier run's output may lie in a folder of documents, and is there to be replaced.
   if (same && !(same.found && (await isOwnOutput(same, true)))) throw replacesInput(path);
   if (inputs.includes(STANDARD_INPUT) && isSameFile({ path, size: old.size }, fstatSync(0))) throw replacesInput(path);

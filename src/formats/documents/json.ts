@@ -97,8 +97,11 @@ function parseLine(
   return usesNumbers(record) && LONG_NUMBER.test(source) ? asRecord(parseExactly(source), file, line) : record;
 }
 
+/** JSON copied from a chat or a wiki still has Markdown's lines around it. */
+const FENCE = /^[ \t]*(?:`{3,}|~{3,})\w*[ \t]*$/m;
+
 function isBlank(line: string): boolean {
-  return line.charCodeAt(0) !== 0x7b && line.trim() === "";
+  return line.charCodeAt(0) !== 0x7b && (line.trim() === "" || FENCE.test(line));
 }
 
 /** The records among the first lines of some JSON Lines, passing over any line that holds none. */
@@ -133,7 +136,8 @@ function isOneRecord(value: RowRecord, textColumn: string): boolean {
 }
 
 /** The records of a whole file: JSON Lines, an array, one object, or an object that wraps one array of them. */
-export function parseJsonRecords(text: string, file: string, textColumn = "text"): NumberedRecord[] {
+export function parseJsonRecords(written: string, file: string, textColumn = "text"): NumberedRecord[] {
+  const text = /^\s*[`~]/.test(written) ? written.replace(new RegExp(FENCE, "gm"), "") : written;
   if (text.trim() === "") return [];
   let value: unknown;
   try {

@@ -94,6 +94,7 @@ async function expand(input: string): Promise<InputFile[]> {
 
 /** The files that some files, folders, globs or `-` stand for, each once, in an order that is the same everywhere. */
 export async function listFiles(inputs: readonly string[]): Promise<InputFile[]> {
+  if (inputs.length === 1 && statOrNothing(inputs[0]!)) return expand(inputs[0]!);
   const files = new Map<string, InputFile>();
   for (const input of inputs) {
     for (const file of await expand(input)) {

@@ -48,7 +48,7 @@ function headerIndex(rows: readonly GridRow[], options: ReadOptions): number {
   const isHeader =
     row !== undefined &&
     (rows.slice(0, named).every((above) => filledCells(above) < filledCells(row)) ||
-      (hasGapBetween(rows[named - 1]!, row) && !hasGapBetween(row, rows[named + 1])) ||
+      (hasGapBetween(rows[named - 1]!, row) && !hasGapBetween(row, rows[named + 1]) && !row.cells.some(readsAsData)) ||
       (options.textColumn === undefined ? ["id", "text"] : [options.textColumn]).every((name) =>
         findColumn(row.cells, name),
       ));
