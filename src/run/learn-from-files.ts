@@ -37,8 +37,7 @@ export async function readForLearning(
     options.examples.length > 0
       ? await readExamples(options.examples, { ...options, documents: inputs, onIndexSheet })
       : { documents: [], tagNames: [] };
-  // The queue is for the long pass that follows: this one would send all the text there only to get it back.
-  const reading = { ...options, exclude, removeTags: tagNames, onProgress: options.onReading, queue: undefined };
+  const reading = { ...options, exclude, removeTags: tagNames, onProgress: options.onReading };
   const sample = await sampleDocuments(inputs, { ...reading, ...FIELD_SAMPLE });
   // An example's file that has been renamed can be known only by its text.
   return { examples: carryExamples(examples, sample.documents).map(({ example }) => example), tagNames, sample };

@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
+import { DOCUMENT_FORMATS, formatByEnding } from "../formats/documents/formats.js";
 import { documentsPart } from "../formats/documents/source.js";
 import { scratchFile } from "../formats/files/bytes.js";
 import type { Batch, SourceDocument } from "../formats/index.js";
@@ -112,8 +113,15 @@ export async function sampleDocuments(
   const corpus = await openCorpus(inputs, options);
   const sampler = new Sampler(options);
   const secondPass = options.twice ? new SecondPass(corpus) : undefined;
+  // Plain text would go to the queue only to come back. Of PDFs and scans, reading is most of the work.
+  const hasPages = corpus.files.some(
+    ({ path }) => DOCUMENT_FORMATS.get(options.from ?? formatByEnding(path) ?? "")?.hasPages,
+  );
   let total = 0;
-  for await (const { chunk, slow } of runTask("read", null, corpus, options)) {
+  for await (const { chunk, slow } of runTask("read", null, corpus, {
+    ...options,
+    queue: hasPages ? options.queue : undefined,
+  })) {
     secondPass?.add(chunk, slow);
     for (const document of chunk) {
       if (document.unreadable) continue;

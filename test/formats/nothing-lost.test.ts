@@ -79,7 +79,10 @@ test.each(["jsonl", "json"])("long numbers in .%s keep their digits", async (end
 
 test("JSON and JSON Lines may stand in a Markdown fence", async () => {
   const fenced = (json: string) => `\`\`\`json\n${json}\n\`\`\`\n`;
-  const files = { "a.json": fenced(JSON.stringify([{ text: A }], null, 1)), "b.jsonl": fenced(toJsonLines([{ text: B }, { text: C }])) };
+  const files = {
+    "a.json": fenced(JSON.stringify([{ text: A }], null, 1)),
+    "b.jsonl": fenced(toJsonLines([{ text: B }, { text: C }])),
+  };
   expect((await documentsOf(files)).map(({ text }) => text)).toEqual([A, B, C]);
 });
 
@@ -198,4 +201,20 @@ test("a message names the library's option, and the command's flag", async () =>
   for (const said of [stdout, stderr]) expect(said).toContain("with --text-column.");
   const named = [option("output"), option("split", "pages"), option("curve", false), option("sheet", 'a "b"')];
   expect(withFlags(named.join(" "))).toBe('-o --split pages --no-curve --sheet "a \\"b\\""');
+});
+
+test.each([
+  ["", /^z.eml,[^,]*30,"?#UNREAD .*a\.bin/],
+  [" --no-check", /^z.eml,"?[^,]*30 \| #UNREAD .*a\.bin/],
+])("a mail that is read in part, after a pipe has had its header, is marked%s", async (flag, row) => {
+  const parts = [
+    "\nPay 30",
+    "Content-Type: application/octet-stream; name=a.bin\nContent-Transfer-Encoding: base64\n\nAAAAAAAA",
+  ];
+  const folder = workspace({
+    "a.jsonl": toJsonLines(Array.from({ length: 3000 }, (_, id) => ({ id: "x".repeat(200) + id, text: "" }))),
+    "z.eml": `Subject: Fee\nContent-Type: multipart/mixed; boundary=b\n\n${parts.map((part) => `--b\n${part}\n`).join("")}--b--\n`,
+    rules,
+  });
+  expect((await folder.run(`extract a.jsonl z.eml --rules rules${flag}`)).stdout.split("\n").at(-2)).toMatch(row);
 });

@@ -1,6 +1,8 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, type TestContext, test } from "vitest";
-import { QUEUE_NAME } from "../../src/run/queue/connection.js";
+import { connect, QUEUE_NAME } from "../../src/run/queue/connection.js";
 import { runTask } from "../../src/run/run-task.js";
 import { freePort, RedisServer } from "../support/redis.js";
 import { REFERENCE_FILES, references } from "../support/references.js";
@@ -135,6 +137,26 @@ describe.concurrent("the queue", () => {
     const { code, stderr } = await run.ended;
     expect(code).toBe(1);
     expect(stderr).toContain(`redis://127.0.0.1:${server.port} cannot be used (no answer for 4 seconds)`);
+  });
+
+  test("a full server is named as full, and a scheme in capitals still means TLS", async (context) => {
+    const { server, home, queue } = await cluster(context);
+    await server.ask((redis) => redis.config("SET", "maxmemory", "1"));
+    for (const call of [`${CALL} ${queue}`, `worker ${queue}`])
+      expect((await home.run(call)).stderr).toMatch(/out of memory/);
+
+    let hello = "";
+    const listener = createServer((socket) =>
+      socket.once("data", (bytes: Buffer) => {
+        hello += bytes.toString("latin1");
+        socket.destroy();
+      }),
+    ).listen(0, "localhost");
+    await once(listener, "listening");
+    await expect(connect(`REDISS://:hush@localhost:${(listener.address() as AddressInfo).port}`)).rejects.toThrow();
+    listener.close();
+    // The first byte of a TLS handshake, and the name of the server within it.
+    expect([hello.charCodeAt(0), hello.includes("localhost"), hello.includes("hush")]).toEqual([0x16, true, false]);
   });
 
   test("a server that can't be used is refused at once, and no password is printed", async (context) => {

@@ -55,7 +55,7 @@ async function locateRows(
   const filledCells = ({ cells, line }: GridRow, used: readonly (string | undefined)[]): FilledCell[] =>
     cells.flatMap((text, column) => {
       const field = byValue ? column === byValue.valueAt && cells[byValue.fieldAt]!.trim() : fields[column];
-      const isFilled = text.trim() !== "" && !text.startsWith(UNREAD_MARK) && !used.includes(table.columns[column]);
+      const isFilled = text.trim() !== "" && !text.includes(UNREAD_MARK) && !used.includes(table.columns[column]);
       return field && isFilled ? [{ field, text: text.trim(), line, column }] : [];
     });
   const isWanted = (row: GridRow, index: number): boolean => filledCells(row, [table.columns[index]]).length > 0;

@@ -1,6 +1,7 @@
 // Streams CSV and TSV. The header comes first, yet the `problem` column is there only if some document needs it.
 
 import { createReadStream } from "node:fs";
+import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import { sum } from "../../numeric/arrays.js";
 import { BLOCK_BYTES } from "../files/bytes.js";
 import { readBlocks, type TextBlock } from "../files/decode.js";
@@ -11,9 +12,12 @@ import { BYTE_ORDER_MARK, delimiterOf } from "../tables/write.js";
 import type { ChunkWriter, ResultChunk, ResultLayout } from "./layout.js";
 import { resultColumns, UNREAD_MARK } from "./rows.js";
 
-function fitRow(cells: readonly string[], width: number): string[] {
+/** A problem that has no column goes into the first field if that is empty, and otherwise after what `spare` holds. */
+function fitRow(cells: readonly string[], width: number, spare: number): string[] {
   const row = Array.from({ length: width }, (_, column) => unescapeFormula(cells[column] ?? ""));
-  if (cells.length > width && row[1] === "") row[1] = `${UNREAD_MARK} ${cells[width]}`;
+  if (cells.length <= width) return row;
+  const column = row[1] === "" ? 1 : spare;
+  row[column] = `${row[column] && row[column] + VALUE_SEPARATOR}${UNREAD_MARK} ${cells[width]}`;
   return row;
 }
 
@@ -23,9 +27,10 @@ async function copyFitted(
   output: Output,
   delimiter: string,
   width: number,
+  spare = 1,
 ): Promise<void> {
   for await (const rows of parseDelimited(blocks, "", delimiter, true)) {
-    const fitted = rows.filter(({ cells }) => cells.join("") !== "").map(({ cells }) => fitRow(cells, width));
+    const fitted = rows.filter(({ cells }) => cells.join("") !== "").map(({ cells }) => fitRow(cells, width, spare));
     await output.write(formatDelimited(fitted, delimiter));
   }
 }
@@ -60,6 +65,7 @@ async function openFile(
 async function openPipe(layout: ResultLayout, delimiter: string): Promise<ChunkWriter> {
   const mark = startsFile(layout.output) ? BYTE_ORDER_MARK : "";
   const output = await openOutput(layout.output);
+  const spare = Math.max(1, layout.check ? resultColumns(layout, false).indexOf("check") : 1);
   let held: ResultChunk[] = [];
   let header: { readonly width: number; readonly hasProblems: boolean } | undefined;
   async function flush(): Promise<void> {
@@ -72,7 +78,7 @@ async function openPipe(layout: ResultLayout, delimiter: string): Promise<ChunkW
       await output.write(mark + formatDelimited([columns], delimiter));
     }
     if (!hasProblems && !header.hasProblems) return output.write(bytes);
-    await copyFitted([{ text: bytes.toString(), line: 1 }], output, delimiter, header.width);
+    await copyFitted([{ text: bytes.toString(), line: 1 }], output, delimiter, header.width, spare);
   }
   return {
     ...output,
