@@ -2,7 +2,13 @@
 // items and their columns apart where the examples' words don't.
 
 import { sharedWidth } from "../../text/layout.js";
-import type { Line, Piece } from "./grid.js";
+import { nearlyEqual, type Piece } from "./pieces.js";
+
+interface Line {
+  readonly pieces: readonly Piece[];
+  readonly numbers: readonly Piece[];
+  readonly isHeader: boolean;
+}
 
 /** A row with more numbers than this has products by chance. */
 const MOST_NUMBERS = 9;
@@ -11,11 +17,6 @@ const MOST_STARTS = 6;
 /** A column ends after this many rows without a number, and a page has no more columns than this. */
 const MOST_ROWS_APART = 40;
 const MOST_COLUMNS = 24;
-
-/** Whether two amounts are equal but for rounding to cents, `times` over. */
-export function nearlyEqual(a: number, b: number, times: number = 1): boolean {
-  return Math.abs(a - b) <= 0.0051 * Math.max(2, times);
-}
 
 function mark(piece: Piece, role: string): void {
   if (!piece.roles.includes(role)) piece.roles.push(role);
@@ -121,7 +122,7 @@ function markBalances(column: readonly Entry[], lines: readonly Line[]): void {
   column.forEach(({ piece, row }, at) => {
     const above = column[at - 1]?.piece;
     if (!above || lines[row]!.numbers.length > MOST_NUMBERS) return;
-    const signed = ({ text, sizes }: Piece): number => (/^[-−]/.test(text) ? -sizes[0]! : sizes[0]!);
+    const signed = ({ isNegative, sizes }: Piece): number => (isNegative ? -sizes[0]! : sizes[0]!);
     const change = signed(piece) - signed(above);
     const cause = lines[row]!.numbers.find(
       (other) =>

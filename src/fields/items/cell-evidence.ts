@@ -1,9 +1,10 @@
 // The stretches near an item's main row that could be its cell in a column, and what speaks for each.
 
 import { plainWord } from "../choice/captions.js";
-import { type Grid, isAmount, type Line, type Piece } from "./grid.js";
+import type { Grid, Line } from "./grid.js";
 import type { ColumnModel } from "./model.js";
-import { type Evidence, hasText, isDate, lineKind, roughly } from "./row-evidence.js";
+import { isAmount, isDate, type Piece } from "./pieces.js";
+import { type Evidence, hasText, lineKind, roughly } from "./row-evidence.js";
 
 /** Some pieces of one row, from `first` to `last`. */
 export interface Run {

@@ -1,29 +1,12 @@
 // A document as the learner of items sees it: rows of pieces, each under its heading, with the arithmetic among them.
 
-import type { Box, Document, Stretch } from "../../text/document.js";
-import { type Cell, Layout, type Row, sharedWidth } from "../../text/layout.js";
-import { readAmount } from "../../values/amounts.js";
+import type { Box, Document } from "../../text/document.js";
+import { Layout, type Row, sharedWidth } from "../../text/layout.js";
 import { findCaptions, plainWord } from "../choice/captions.js";
 import type { Meaning } from "../choice/usual-captions.js";
-import { markArithmetic, nearlyEqual } from "./arithmetic.js";
+import { markArithmetic } from "./arithmetic.js";
 import { type HeadingKind, headingKind } from "./headings.js";
-import { rowShape, wordShape } from "./shapes.js";
-
-export type Gap = "nothing" | "space" | "column" | "margin";
-
-/** A word; or, of a word such as `Rp2.500` or `3x`, the number or what is joined to it. */
-export interface Piece extends Stretch, Box {
-  readonly text: string;
-  readonly shape: string;
-  /** What stands before it. */
-  readonly gap: Gap;
-  readonly cell: Cell;
-  /** What a number may be, without its sign, greatest first: 1.250 is 1250 or 1.25. */
-  readonly sizes: readonly number[];
-  readonly isAmount: boolean;
-  /** Its parts in the document's arithmetic. */
-  readonly roles: string[];
-}
+import { type Piece, PieceCutter, rowShape } from "./pieces.js";
 
 export interface Heading extends Box {
   readonly words: readonly string[];
@@ -44,83 +27,11 @@ export interface Line {
   isHeader: boolean;
 }
 
-const AROUND_NUMBER = /^(\D*?)((?:^[-−])?\d+(?:[.,:/'-]\d+)*)(\D*)$/;
-const TIMES = /^(\d+)([x×*@])(\d[\d.,]*)$/i;
-const LAST_NUMBER = /\d[\d.,]*\d(?=\D*$)/;
-const NO_SIZES: readonly number[] = [];
 /** A header may take this many rows above and below its fullest one. */
 const HEADER_REACH = 2;
 
 export function wordsIn(text: string): string[] {
   return plainWord(text).match(/\p{L}+/gu) ?? [];
-}
-
-export function isAmount(piece: Piece): boolean {
-  return piece.isAmount;
-}
-
-/** Amounts have decimals or thousands; or else a few digits, which don't start a longer word as an article's number may. */
-function looksLikeAmount(number: string, startsWord: boolean): boolean {
-  if (/[.,]/.test(number)) return !/^\d[.,]\d$/.test(number);
-  return number === "0" || (number.length >= 3 && number.length < 8 && !startsWord && !number.startsWith("0"));
-}
-
-type SizesOf = (number: string) => readonly number[];
-
-/** A number and what is joined to it. A code such as `S0UP` or `TB100A4` stays whole. */
-function partsOf(word: string): string[] {
-  const times = TIMES.exec(word)?.slice(1);
-  if (times) return times;
-  const [, before = "", number, after = ""] = AROUND_NUMBER.exec(word) ?? [];
-  const isCode = /\p{L}$/u.test(before) && /^\p{L}/u.test(after);
-  return number === undefined || isCode ? [word] : [before, number, after].filter(Boolean);
-}
-
-/** OCR may lose the space between a count and a price. `212.50` is `2` and `12.50` if `25.00` stands after it. */
-function asCountAndPrice(word: string, amount: string | undefined, sizesOf: SizesOf): string[] | undefined {
-  if (!amount || word === amount || !/^[1-9][\d.,]{3,}$/.test(word)) return undefined;
-  for (const cut of [1, 2, 3]) {
-    const [count, price] = [word.slice(0, cut), word.slice(cut)];
-    if (
-      /^\d+$/.test(count) &&
-      /^[1-9]\d*[.,]?\d{2}/.test(price) &&
-      nearlyEqual(Number(count) * sizesOf(price)[0]!, sizesOf(amount)[0]!)
-    )
-      return [count, price];
-  }
-  return undefined;
-}
-
-function piecesOf(row: Row, text: string, sizesOf: SizesOf): Piece[] {
-  const pieces: Piece[] = [];
-  const amount = LAST_NUMBER.exec(text.slice(Math.max(row.start, row.end - 40), row.end))?.[0];
-  for (const cell of row.cells) {
-    for (const word of cell.words) {
-      const whole = text.slice(word.start, word.end);
-      const factors = word.end < row.end ? asCountAndPrice(whole, amount, sizesOf) : undefined;
-      const { top, bottom } = word;
-      const width = (word.right - word.left) / whole.length;
-      let start = word.start;
-      for (const part of factors ?? partsOf(whole)) {
-        const between = word === cell.words[0] ? "column" : "space";
-        const gap = start > word.start ? (factors ? "space" : "nothing") : pieces.length === 0 ? "margin" : between;
-        const left = word.left + width * (start - word.start);
-        const shape = wordShape(part);
-        const [end, right] = [start + part.length, left + width * part.length];
-        const sizes = shape === "9" ? sizesOf(part) : NO_SIZES;
-        const isAmount = sizes.length > 0 && looksLikeAmount(part, word.end - end > 1);
-        pieces.push({ start, end, left, right, top, bottom, text: part, shape, gap, cell, sizes, isAmount, roles: [] });
-        start = end;
-      }
-    }
-  }
-  return pieces;
-}
-
-function sizesOf(number: string): number[] {
-  // OCR mixes up points and commas, which leaves no strict reading.
-  const readings = [...readAmount(number, false).values()].map((size) => Math.abs(Number(size)));
-  return readings.length > 0 ? [...new Set(readings)].sort((a, b) => b - a) : [Number(number.replace(/\D/g, ""))];
 }
 
 function headingsOf({ row }: Line, text: string): Heading[] {
@@ -202,13 +113,11 @@ export class Grid {
 
   constructor(document: Document) {
     const { text } = document;
-    const sizes = new Map<string, number[]>();
-    const cachedSizes = (number: string): number[] =>
-      sizes.get(number) ?? sizes.set(number, sizesOf(number)).get(number)!;
+    const cutter = new PieceCutter(text);
     this.text = text;
     this.layout = new Layout(document);
     this.lines = this.layout.rows.map((row): Line => {
-      const pieces = piecesOf(row, text, cachedSizes);
+      const pieces = cutter.piecesOf(row);
       const written = text.slice(row.start, row.end);
       const words = wordsIn(written);
       const captions = findCaptions(words, words.length <= 3).map(({ meaning }) => meaning);

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { sum } from "../../numeric/arrays.js";
 import type { Value } from "../../text/document.js";
 import { valueKeys } from "../../values/index.js";
-import { nearlyEqual } from "./arithmetic.js";
+import { nearlyEqual } from "./pieces.js";
 import { byItem } from "./records.js";
 
 /**

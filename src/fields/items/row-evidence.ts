@@ -2,8 +2,9 @@
 
 import { countEach } from "../../numeric/arrays.js";
 import type { Meaning } from "../choice/usual-captions.js";
-import { type Grid, isAmount, type Line, type Piece } from "./grid.js";
+import type { Grid, Line } from "./grid.js";
 import type { TableModel } from "./model.js";
+import { isAmount, isDate } from "./pieces.js";
 
 /** Each is a kind and what the document has there: `heading:menge`. */
 export type Evidence = readonly string[];
@@ -15,11 +16,6 @@ const STEM = 4;
 /** 0, 1, 2, 3, 5, 9, 17 …: the least of its range. */
 export function roughly(count: number): number {
   return count <= 3 ? count : 2 ** Math.floor(Math.log2(count - 1)) + 1;
-}
-
-/** A number with marks in it that is no amount: a date, a time or a code. */
-export function isDate({ shape, text }: Piece): boolean {
-  return shape.startsWith("9") && shape !== "9" && text.length >= 4;
 }
 
 export function hasText({ words }: Line): boolean {
@@ -130,7 +126,9 @@ export function* rowEvidence(
     ];
     if (!hasText(line)) evidence.push(`bare below:${lineKind(lines[at - 1])}`);
     if (line.shape.split(" ").length > 2 && twins.get(line.shape)! > 1) evidence.push("has:twins");
-    if (line.pieces.filter(isDate).length < needs.dates) evidence.push("lacks:a date");
+    // An item's date may stand on its first line, and its amounts on its last.
+    const opening = lines[at - 1]?.numbers.some(isAmount) === false ? lines[at - 1]!.pieces : [];
+    if ([...line.pieces, ...opening].filter(isDate).length < needs.dates) evidence.push("lacks:a date");
     if (line.numbers.length < needs.numbers) evidence.push("lacks:a number");
     if (!line.numbers.some(isAmount) && needs.amounts > 0) evidence.push("lacks:an amount");
     yield evidence;

@@ -9,7 +9,7 @@ import { CellOptions, type Option, type Run } from "./cell-evidence.js";
 import type { Grid, Line } from "./grid.js";
 import type { ColumnModel, TableModel, Weights } from "./model.js";
 import { type Evidence, rowEvidence } from "./row-evidence.js";
-import { wrapsOf } from "./wraps.js";
+import { NEIGHBOURS, wrapsOf } from "./wraps.js";
 
 export interface ReadCell {
   readonly column: ColumnModel;
@@ -39,7 +39,6 @@ const BEAM = 6;
 const IN_LINE = 2;
 /** In log odds: for a row whose cells are in line with those of a likely item near it. */
 const TWIN = 2;
-const NEIGHBOURS = 4;
 
 export function stretchOf({ first, last }: Run): Stretch {
   return { start: first.start, end: last.end };
@@ -186,17 +185,18 @@ export class TableReader {
   /** A line that two items claim goes to the one that is surer of it. */
   #addWraps(grid: Grid, items: readonly ReadItem[]): void {
     const claims: { cell: ReadCell; run: Run; chance: number; inner: Run }[] = [];
+    const placed = items.map(({ row, cells }) => ({
+      row,
+      cores: new Map(cells.map(({ column, core }) => [column.label, core])),
+    }));
     items.forEach((item, at) => {
       const cores = items
         .slice(Math.max(0, at - 1), at + 2)
         .flatMap(({ cells }) => cells.map(({ core }) => stretchOf(core)));
       for (const cell of item.cells.filter(({ column }) => column.kind === "text")) {
-        const others = items
-          .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
-          .flatMap(({ cells }) => cells.filter(({ column }) => column === cell.column).map(({ core }) => core));
         for (const step of [-1, 1] as const) {
           let [chance, inner] = [1, cell.core];
-          for (const { run, evidence } of wrapsOf(grid, cell.core, step, items[at + step]?.row, others)) {
+          for (const { run, evidence } of wrapsOf(grid, placed, at, cell.column.label, step)) {
             if (cores.some((core) => overlap(core, stretchOf(run)))) break;
             const own = logistic(this.score(cell.column.wrap, evidence));
             cell.probability *= Math.max(own, 1 - own);

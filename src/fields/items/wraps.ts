@@ -10,6 +10,14 @@ export interface Wrap {
   readonly evidence: Evidence;
 }
 
+/** An item's main row, and the line that was chosen first of each of its cells. */
+export interface ItemCores {
+  readonly row: number;
+  readonly cores: ReadonlyMap<string, Run>;
+}
+
+/** How many items on each side show how their table is laid out. */
+export const NEIGHBOURS = 4;
 /** Other columns may have rows of their own between two lines of a cell. */
 const MOST_ROWS_SKIPPED = 2;
 const MOST_LINES = 30;
@@ -92,21 +100,30 @@ function wrapEvidence(
   return evidence;
 }
 
-/** The lines that may go on from `core`, upward (`step` −1) or downward, short of the next item's main row that way. */
+/** The lines that may go on from an item's cell, upward (`step` −1) or downward, short of the next item's main row that way. */
 export function* wrapsOf(
   grid: Grid,
-  core: Run,
+  items: readonly ItemCores[],
+  item: number,
+  label: string,
   step: -1 | 1,
-  otherRow: number | undefined,
-  others: readonly Run[],
 ): Generator<Wrap> {
+  const [own, next] = [items[item]!, items[item + step]];
+  const core = own.cores.get(label)!;
+  const others = items
+    .slice(Math.max(0, item - NEIGHBOURS), item + NEIGHBOURS + 1)
+    .flatMap(({ cores }) => cores.get(label) ?? []);
+  const rowsOf = (each: ItemCores | undefined): Line[] => [...(each?.cores.values() ?? [])].map(({ line }) => line);
   let inner = core;
-  for (let row = core.line.row.index + step, lines = 0; row !== otherRow && lines < MOST_LINES; row += step) {
+  for (let row = core.line.row.index + step, lines = 0; row !== next?.row && lines < MOST_LINES; row += step) {
     const line = grid.lines[row];
     if (!line || Math.abs(row - inner.line.row.index) > MOST_ROWS_SKIPPED + 1) return;
     const run = runUnder(line, core);
     if (!run) continue;
-    yield { run, evidence: wrapEvidence(grid, core, inner, run, step, otherRow, others) };
+    const evidence = wrapEvidence(grid, core, inner, run, step, next?.row, others);
+    if (rowsOf(own).includes(line)) evidence.push("beside:a cell of this item");
+    if (rowsOf(next).includes(line)) evidence.push("beside:a cell of another item");
+    yield { run, evidence };
     inner = run;
     lines++;
   }

@@ -1,7 +1,7 @@
 // Turns a ledger's located cells into tags. The columns that vary within a document make its line items.
 
 import { valueKey } from "../../fields/cells.js";
-import { rowShape } from "../../fields/items/shapes.js";
+import { rowShape } from "../../fields/items/pieces.js";
 import { countEach } from "../../numeric/arrays.js";
 import type { Document, Span, Stretch } from "../../text/document.js";
 import { Layout } from "../../text/layout.js";
@@ -151,18 +151,19 @@ function goesOn(
     (a, b) => a - b,
   );
   const shapeAt = (row: number): string => rowShape(text.slice(rows[row]!.start, rows[row]!.end));
+  const end = placed.flatMap((row) => [...row.values()]).reduce((most, [place]) => Math.max(most, place!.last), 0);
   const shapes = new Set(typed.map(shapeAt).filter((shape) => shape.includes("9")));
   const step = typed.reduce((most, row, at) => Math.max(most, row - (typed[at - 1] ?? row)), 1) + 2;
   // A total has the shape of an item with only a name and an amount, so such rows say little.
   let evidence = 0;
-  for (let last = typed.at(-1) ?? rows.length, row = last + 1; row < rows.length && row <= last + step; row++) {
-    const { start, end } = rows[row]!;
+  for (let last = end, row = last + 1; row < rows.length && row <= last + step; row++) {
+    const { start, end: rowEnd } = rows[row]!;
     if (!shapes.has(shapeAt(row))) continue;
     const isItem = shapeAt(row).split(" ").length > 2;
     if (
       shapeAt(row).split(" ").length <= 3 &&
       !shapeAt(row).includes("/") &&
-      own.some((span) => span.start >= start && span.end <= end)
+      own.some((span) => span.start >= start && span.end <= rowEnd)
     )
       continue;
     evidence += isItem ? 4 : 1;

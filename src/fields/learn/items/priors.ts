@@ -11,9 +11,9 @@ export const ROW_PRIORS: Weights = {
   "kind:text and amounts": 1,
   "caption:extra": -2,
   "common words:all": -1,
-  "lacks:a date": -4,
+  "lacks:a date": -3,
   "lacks:a number": -4,
-  "lacks:an amount": -2,
+  "lacks:an amount": -3,
   "arithmetic:count": 2.5,
   "arithmetic:summed": 1.5,
   "arithmetic:sum": -2,
@@ -72,7 +72,7 @@ const BY_KIND: Readonly<Record<CellKind, Weights>> = {
   },
   number: { ...FIGURE, "is:count": 1, "is:code": -3, "is:date": -2, "is:letter": -1, "is:letters and digits": -2 },
   money: { ...FIGURE, "is:amount": 1, "is:code": -2, "is:date": -2, "is:count": -1, "is:letters and digits": -2 },
-  date: { "none:any": 3, "is:date": 1.5, "is:amount": -1 },
+  date: { "none:any": 3, "is:date": 2.5, "is:amount": -2, "is:count": -1, "row kind:text": 2 },
 };
 
 const BY_MEANING: Readonly<Partial<Record<HeadingKind, Weights>>> = {
@@ -140,6 +140,8 @@ export const WRAP_PRIORS: Weights = {
   "starts:after a word": -1,
   "starts:within a sentence": -5,
   "colon:in this line": -1.5,
+  "beside:a cell of this item": 4,
+  "beside:a cell of another item": -5,
   "nearer:this item": 1.5,
   "nearer:the item above": -1,
 };

@@ -5,10 +5,11 @@ import { sliceDocument } from "../../../text/boxes.js";
 import { compareText, type Document, type TaggedDocument } from "../../../text/document.js";
 import { wordsOfName } from "../../choice/captions.js";
 import type { Run } from "../../items/cell-evidence.js";
-import { Grid, isAmount } from "../../items/grid.js";
+import { Grid } from "../../items/grid.js";
 import { type HeadingKind, headingKind } from "../../items/headings.js";
 import type { CellKind, ColumnModel, TableModel, Weights } from "../../items/model.js";
-import { type Evidence, isDate, rowEvidence } from "../../items/row-evidence.js";
+import { isAmount, isDate } from "../../items/pieces.js";
+import { type Evidence, rowEvidence } from "../../items/row-evidence.js";
 import { TableReader } from "../../items/table-reader.js";
 import { cellPriors, ROW_PRIORS, WRAP_PRIORS } from "./priors.js";
 import { SETTINGS } from "./settings.js";
@@ -130,7 +131,12 @@ export function learnTable(
   const inItems = new Set(mainLines.flatMap(({ words }) => words));
   const isCommon = ([word, count]: [string, number]): boolean =>
     word.length > 2 && count >= Math.max(3, SETTINGS.commonShare * all.length) && !inItems.has(word);
+  // A statement may print its date once a day, though the examples' don't.
+  const firstDate = labels.find((label) => kinds.get(label) === "date");
+  const isAlwaysFilled = (label: string): boolean =>
+    tables.every(({ items }) => items.every(({ cells }) => cells.get(label) !== null));
   const isCarried = (label: string): boolean =>
+    (label === firstDate && isAlwaysFilled(label)) ||
     examples.some(({ spans }) =>
       spans.some(
         (span, at) => span.label === label && span.start === spans[at + 1]?.start && label === spans[at + 1]!.label,

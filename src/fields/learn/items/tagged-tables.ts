@@ -171,12 +171,15 @@ export function cellInstances(
 }
 
 export function wrapInstances({ grid, items, weight }: TaggedTable, label: string): Instance[] {
+  const placed = items.map(({ row, cells }) => ({
+    row,
+    cores: new Map([...cells].flatMap(([each, cell]) => (cell ? [[each, cell.cores[0]!] as const] : []))),
+  }));
   return items.flatMap(({ cells }, at) => {
     const cell = cells.get(label);
-    const others = items.slice(Math.max(0, at - 4), at + 5).flatMap((item) => item.cells.get(label)?.cores[0] ?? []);
     const instances: Instance[] = [];
     for (const step of cell ? ([-1, 1] as const) : []) {
-      for (const { run, evidence } of wrapsOf(grid, cell!.cores[0]!, step, items[at + step]?.row, others)) {
+      for (const { run, evidence } of wrapsOf(grid, placed, at, label, step)) {
         const isOwn = cell!.lines.some((line) => overlap(stretchOf(line), stretchOf(run)));
         instances.push(yesOrNo(evidence, isOwn, weight));
         if (!isOwn) break;
