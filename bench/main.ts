@@ -6,6 +6,7 @@ import { checkAccuracy, fieldAccuracy, ledgerAccuracy, topicAccuracy } from "./s
 import { append } from "./suites/append.js";
 import { fields } from "./suites/fields.js";
 import { formats } from "./suites/formats.js";
+import { items } from "./suites/items.js";
 import { library } from "./suites/library.js";
 import { page } from "./suites/page.js";
 import { queue } from "./suites/queue.js";
@@ -27,6 +28,7 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
   ["library", ["Through the library", library]],
   ["formats", ["Reading and writing", formats]],
   ["scaling", ["Scaling", scaling]],
+  ["items", ["A long table", items]],
   ["service", ["The service", service]],
   ["append", ["A growing folder", append]],
   ["queue", ["The queue", queue]],

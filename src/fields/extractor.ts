@@ -7,6 +7,7 @@ import { ExampleIndex } from "./examples.js";
 import type { Finder, Step, StepContext } from "./finder.js";
 import { numberLikeTags, settleItems } from "./items/numbering.js";
 import { itemsStep } from "./items/step.js";
+import { sumsStep } from "./items/sums.js";
 import type { FieldModel, WeightedPattern } from "./model.js";
 import { applyRules, applyTags, type Overruling, type OverrulingListener, type Scope, upheld } from "./overruling.js";
 import { idleRules, type Rules, switchedOffBy } from "./rules/rule.js";
@@ -27,6 +28,7 @@ export interface ExtractOptions {
 const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [
   chooserStep,
   itemsStep,
+  sumsStep,
   wholeNumbersStep,
 ];
 
@@ -86,7 +88,12 @@ export class Extractor {
     this.knowledge = knowledge;
     const finder = this.model && createFinder(this.model, knowledge);
     this.finder = finder;
-    this.steps = finder ? STEPS.flatMap((create) => create(this.model!, { finder, knowledge }) ?? []) : [];
+    const steps: Step[] = [];
+    for (const create of STEPS) {
+      const step = finder && create(this.model!, { finder, knowledge, earlier: [...steps] });
+      if (step) steps.push(step);
+    }
+    this.steps = steps;
     const wordLists = [...(rules?.wordLists ?? []), ...(model?.wordLists ?? [])];
     if (own.length > 0) this.matcher = new RuleMatcher(own, { knowledge, wordLists, wordGroups: model?.wordGroups });
     this.#scope = model ?? { fields: [], overlaps: [] };

@@ -45,4 +45,6 @@ export interface Step {
 export interface StepContext {
   readonly finder: Finder;
   readonly knowledge: Knowledge | undefined;
+  /** The steps that run before it. */
+  readonly earlier: readonly Step[];
 }

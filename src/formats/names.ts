@@ -16,6 +16,9 @@ export const ANNOTATION_FORMATS = ["jsonl", "inline", "doccano", "label-studio",
 export type AnnotationFormat = (typeof ANNOTATION_FORMATS)[number];
 
 export const CONTEXT_SHEET = "Values in context";
+/** The sheets of a workbook with line items. */
+export const DOCUMENTS_SHEET = "Documents";
+export const ITEMS_SHEET = "Items";
 
 export const PARSE_FORMATS = ["jsonl", "conllu"] as const;
 export type ParseFormat = (typeof PARSE_FORMATS)[number];

@@ -47,6 +47,7 @@ export async function extractSetup(
     shortened: shortenedFields(model),
     files,
     repeated: model?.repeatedFields,
+    model,
   });
   return { model, rules, minConfidence, layout };
 }

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import readExcelFile from "read-excel-file/node";
 import { expect, test } from "vitest";
+import { sumsStep } from "../../src/fields/items/sums.js";
 import {
   brokenSums,
   Extractor,
@@ -8,6 +11,7 @@ import {
   parseModel,
   parseRules,
   printIdentity,
+  scoreModel,
 } from "../../src/index.js";
 import { csvRows, examplesOf } from "../formats/support.js";
 import { fromJsonLines, workspace } from "../support/workspace.js";
@@ -168,4 +172,71 @@ test("inline tags in a table's rows are learned as items", async () => {
   const tag = (text) => text.replace(/^(\d\d\/\S+)(.* {2})(\d+)$/gm, "<day>$1</day>$2<left>$3</left>");
   const { documents } = await examplesOf({ "a.txt": tag(register) });
   expect(learn(documents, [], { quick: true }).items.table.columns.map(({ label }) => label)).toEqual(["day", "left"]);
+});
+
+test("a workbook has a sheet of documents and one of items, with typed cells, and goes back in as examples", async () => {
+  const documents = [0, 1, 2, 5].map((n) => invoice(n));
+  const folder = workspace({
+    ...Object.fromEntries(documents.map(({ id, text }) => [id, text])),
+    "model.json": formatModel(await learnInvoices()),
+  });
+  await folder.output("extract docs --model model.json -o out.xlsx");
+  const [own, items] = await readExcelFile(readFileSync(folder.path("out.xlsx")));
+  const { id, rows } = documents[3];
+  expect([own.sheet, own.data[0], own.data[4].slice(0, 4)]).toEqual([
+    "Documents",
+    ["id", "net", "tax", "total", "check"],
+    [id, ...rows[0].slice(0, 3).map(Number)],
+  ]);
+  expect([items.sheet, items.data.at(-1).slice(0, 5)]).toEqual([
+    "Items",
+    [id, rows.at(-1)[3], ...rows.at(-1).slice(4).map(Number)],
+  ]);
+  const again = await examplesOf({
+    ...Object.fromEntries(documents.map(({ id, text }) => [id, text])),
+    "out.xlsx": readFileSync(folder.path("out.xlsx")),
+  });
+  const { spans, text, fieldOrder } = again.documents[3];
+  expect([again.warnings, fieldOrder.join()]).toEqual([[], HEADER]);
+  expect(spans.filter(({ item }) => item === 3).map(({ start, end }) => text.slice(start, end))).toEqual(
+    documents[3].items[3],
+  );
+});
+
+test("evaluating counts an item as right only if all its cells are", async () => {
+  const ledger = [4, 5].map((n) => invoice(n));
+  const rows = ledger.flatMap(({ id, rows }) => rows.map((row) => [id, ...row].join()));
+  rows[0] = rows[0].replace("Tin cup", "Tin");
+  const { documents } = await examplesOf({
+    ...Object.fromEntries(ledger.map(({ id, text }) => [id, text])),
+    "rows.csv": [`file,${HEADER}`, ...rows].join("\n"),
+  });
+  expect(scoreModel(new Extractor(await learnInvoices()), documents).items).toMatchObject({
+    tagged: 7,
+    found: 7,
+    right: 6,
+  });
+});
+
+test("of two likely totals, the one that keeps the arithmetic is taken", () => {
+  const text = "10.00 2.00 13.00 12.00";
+  const weighed = [
+    ["net", 0, 0.9],
+    ["tax", 6, 0.9],
+    ["total", 11, 0.6],
+    ["total", 17, 0.3],
+  ].map(([label, start, probability]) => {
+    const end = `${text} `.indexOf(" ", start);
+    return { label, start, end, text: text.slice(start, end), probability, confidence: probability };
+  });
+  const terms = ["net", "tax"].map((field) => ({ field, sign: 1, optional: false }));
+  const step = sumsStep(
+    { identities: [{ kind: "fields", result: "total", terms, held: 5, tested: 5 }] },
+    { earlier: [{ weigh: () => weighed }] },
+  );
+  expect(step.apply({ id: "a", text }, weighed.slice(0, 3)).map((value) => value.text)).toEqual([
+    "10.00",
+    "2.00",
+    "12.00",
+  ]);
 });

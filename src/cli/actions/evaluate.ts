@@ -9,6 +9,7 @@ import { MEASURES } from "../../evaluate/fields/scores.js";
 import {
   confidenceTable,
   curveTable,
+  itemTables,
   MISTAKE_NAMES,
   methodSentence,
   outlookSentence,
@@ -106,6 +107,7 @@ export function evaluationLines(evaluation: Evaluation, output: string | undefin
     ),
     confidenceTable(evaluation),
     ...MEASURES.map((measure) => scoreTable(evaluation, measure)),
+    ...itemTables(evaluation),
     ...(outlook ? [curveTable(evaluation)] : []),
   ];
   return [

@@ -2,6 +2,7 @@ import type { Extractor } from "../../fields/extractor.js";
 import type { Span, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { counted } from "../../text/wording.js";
+import { scoreItems } from "./items.js";
 import { type Marked, mark, type Outcome, type Trial, wantedValues } from "./outcomes.js";
 import { type CurvePoint, countAll, type Outlook, type Score, type Scoreboard, scoreboard, scoreOf } from "./scores.js";
 import { findSlips, type Slip } from "./slips.js";
@@ -23,6 +24,8 @@ export interface Evaluation extends Scoreboard {
   readonly byConfidence: readonly (Score & { readonly minConfidence: number })[];
   /** The scores by the number of tagged documents. Empty where nothing was learned. */
   readonly curve: readonly CurvePoint[];
+  /** Whole line items, if the documents tag any. */
+  readonly items?: Score | undefined;
   readonly outlook?: Outlook;
   readonly mistakes: readonly Mistake[];
   readonly slips: readonly Slip[];
@@ -58,6 +61,7 @@ export function assess(trials: readonly Trial[], fields: readonly string[]): Eva
   const isPartial = trials.some(({ document }) => document.partial);
   return {
     ...scoreboard(marked, fields),
+    items: scoreItems(trials, fields),
     marked,
     folds: 0,
     byConfidence,

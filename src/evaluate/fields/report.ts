@@ -7,6 +7,7 @@ import type { Marked, Outcome } from "./outcomes.js";
 import { type Estimate, MEASURES } from "./scores.js";
 import {
   confidenceTable,
+  itemTables,
   MISTAKE_NAMES,
   methodSentence,
   outlookSentence,
@@ -121,7 +122,7 @@ ${[methodSentence(evaluation), ...evaluation.notes].map(paragraph).join("")}
     card("Recall", recall, "of the tagged values were found"),
   ].join("")}</div>
 <h2>Scores</h2>
-${MEASURES.map((measure) => table(scoreTable(evaluation, measure))).join("\n")}
+${MEASURES.map((measure) => table(scoreTable(evaluation, measure))).join("\n")}${itemTables(evaluation).map(table).join("")}
 ${curveSection(evaluation)}
 ${confidenceSection(evaluation)}
 ${slipSection(evaluation)}

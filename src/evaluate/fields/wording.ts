@@ -46,6 +46,11 @@ export function scoreTable({ overall, fields }: Scoreboard, measure: Measure): R
   };
 }
 
+/** None, if the documents tag no items. */
+export function itemTables({ items }: Evaluation): ReportTable[] {
+  return items ? [{ title: "By whole line item", columns: SCORE_COLUMNS, rows: [scoreCells(items)] }] : [];
+}
+
 export function confidenceTable({ byConfidence }: Evaluation): ReportTable {
   return {
     title: "What --min-confidence would give, by exact span",

@@ -4,7 +4,7 @@
 
 import { sum } from "../../numeric/arrays.js";
 import { compareSpans, type Document, overlap, type Span, type Value } from "../../text/document.js";
-import type { NamedEvidence, Step } from "../finder.js";
+import type { NamedEvidence, Step, StepContext } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { type Figures, fieldsIn, figuresOf, type Identity, printIdentity, trialsOf } from "./identities.js";
 
@@ -118,10 +118,7 @@ class SumsStep implements Step {
   }
 }
 
-export function sumsStep(
-  { identities = [] }: FieldModel,
-  { earlier }: { readonly earlier: readonly Step[] },
-): Step | undefined {
+export function sumsStep({ identities = [] }: FieldModel, { earlier }: StepContext): Step | undefined {
   const amongOwn = identities.filter(({ kind }) => kind === "fields" || kind === "items");
   return amongOwn.length > 0 && earlier.some((step) => step.weigh) ? new SumsStep(amongOwn, earlier) : undefined;
 }

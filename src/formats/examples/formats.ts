@@ -12,7 +12,7 @@ import { type InputFile, readBytes } from "../files/bytes.js";
 import { decodeText } from "../files/decode.js";
 import { FILE_LIMITS } from "../files/limits.js";
 import { endingOf, isClutter, statOrNothing } from "../files/list.js";
-import { isTableFormat, readTable } from "../tables/read.js";
+import { isTableFormat } from "../tables/read.js";
 import { parseBrat } from "./brat.js";
 import { looksLikeConll, parseConll } from "./conll.js";
 import { type Example, type ExampleOptions, type Place, warnAt } from "./example.js";
@@ -115,7 +115,7 @@ async function readAsDocuments(file: InputFile, options: ExampleOptions): Promis
 async function readSheet(path: string, options: ExampleOptions): Promise<Found> {
   const source = formatByEnding(path) === "tsv" ? await readText(path, options) : "";
   if (looksLikeConll(source)) return parseConll(source, path);
-  return (await import("./sheet.js")).sheetExamples(await readTable(path, options), path, options);
+  return (await import("./sheet.js")).readSheetExamples(path, options);
 }
 
 export async function readExampleFile(file: InputFile, given: ExampleOptions): Promise<Found> {

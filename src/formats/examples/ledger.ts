@@ -215,12 +215,16 @@ function tagsOf(
   };
 }
 
-/** `fields` are the columns that may be the items', in the ledger's order. */
-export function ledgerTags(located: readonly LocatedRows[], fields: readonly string[]): LedgerTags[] {
-  const varying = varyingColumns(located, fields);
+/** `fields` are the columns that may be the items', in the ledger's order; `known` are those that are, if the ledger says. */
+export function ledgerTags(
+  located: readonly LocatedRows[],
+  fields: readonly string[],
+  known?: readonly string[],
+): LedgerTags[] {
+  const varying = known ?? varyingColumns(located, fields);
   if (varying.length === 0) return located.map((each) => tagsOf(each, []));
   const tables = located.map(openTable);
-  const beside = columnsBeside(tables, varying, fields);
+  const beside = known ? [] : columnsBeside(tables, varying, fields);
   const columns = fields.filter((field) => varying.includes(field) || beside.includes(field));
   const placed = tables.map(({ placer, rows }) => placer.place(only(rows, columns)));
   orderEqualCells(placed, columns);

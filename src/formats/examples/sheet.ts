@@ -2,11 +2,14 @@
 
 import type { Document } from "../../text/document.js";
 import { quote } from "../../text/wording.js";
+import { formatByEnding } from "../documents/formats.js";
+import { readBytes } from "../files/bytes.js";
 import { checkExampleCount } from "../files/limits.js";
+import { DOCUMENTS_SHEET, ITEMS_SHEET } from "../names.js";
 import { UNREAD_MARK } from "../results/rows.js";
 import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, findColumnIndex, unnamedColumn } from "../tables/columns.js";
-import type { Table } from "../tables/read.js";
+import { readTable, type Table } from "../tables/read.js";
 import { isAddedColumn, warnOfTypedChanges } from "./added-columns.js";
 import { type Example, type ExampleOptions, warnAt } from "./example.js";
 import { type LedgerTags, ledgerTags } from "./ledger.js";
@@ -23,6 +26,7 @@ const VALUE_COLUMNS = [
   "confidence",
   "check",
   "page",
+  "box",
   "text",
   "problem",
 ];
@@ -108,7 +112,14 @@ function warnOfLost(
   }
 }
 
-export async function sheetExamples(table: Table, file: string, options: ExampleOptions): Promise<Example[]> {
+interface LocatedSheet {
+  readonly located: readonly LocatedRows[];
+  readonly fields: readonly string[];
+  readonly isByValue: boolean;
+}
+
+/** The rows and fields of a sheet, without the columns that our own output adds. */
+async function locateSheet(table: Table, file: string, options: ExampleOptions): Promise<LocatedSheet> {
   const { located: all, used } = await locateRows(table, file, options);
   const isByValue = valueColumns(table) !== undefined;
   const columns = fieldsOfColumns(table, options);
@@ -121,16 +132,39 @@ export async function sheetExamples(table: Table, file: string, options: Example
   );
   const filled = new Set(located.flatMap(({ rows }) => rows.flat().map(({ field }) => field)));
   const fields = isByValue ? [...filled] : named;
-  const tagged = ledgerTags(located, isByValue ? [] : fields);
+  for (const field of filled.size > 0 ? fields.filter((each) => !filled.has(each)) : [])
+    options.onWarning?.(
+      `${file}: The column "${field}" can't be learned, and is left out: it is empty. Fill it in for a few documents.`,
+    );
+  return { located, fields, isByValue };
+}
+
+/** A sheet of documents and a sheet of their items, as one. */
+function joinSheets(own: LocatedSheet, items: LocatedSheet): LocatedSheet {
+  const rowsOf = new Map(items.located.map((each) => [each.document.id, each]));
+  const located = own.located.map(({ document, rows }) => {
+    const more = rowsOf.get(document.id)?.rows ?? [];
+    rowsOf.delete(document.id);
+    return { document, rows: [...rows, ...more] };
+  });
+  // An empty row is untagged, and so are the items of its document.
+  const others = own.fields.length === 0 ? [...rowsOf.values()] : [];
+  return { located: [...located, ...others], fields: [...new Set([...own.fields, ...items.fields])], isByValue: false };
+}
+
+/** `columns` are the items' fields, if those are known. */
+function examplesOf(
+  { located, fields, isByValue }: LocatedSheet,
+  file: string,
+  options: ExampleOptions,
+  columns?: readonly string[],
+): Example[] {
+  const tagged = ledgerTags(located, isByValue ? [] : fields, columns);
   const found = new Set(
     tagged.flatMap(({ spans, alternatives }) => [...spans, ...alternatives.flat()].map(({ label }) => label)),
   );
   const onlyFields = fields.filter((field) => found.has(field));
   warnOfLost(tagged, onlyFields, file, options);
-  for (const field of filled.size > 0 ? fields.filter((each) => !filled.has(each)) : [])
-    options.onWarning?.(
-      `${file}: The column "${field}" can't be learned, and is left out: it is empty. Fill it in for a few documents.`,
-    );
   return tagged.map(
     ({ document: { id, text, pages, firstPage, boxes }, spans, alternatives, lost, openFields }, at) => ({
       id,
@@ -148,4 +182,18 @@ export async function sheetExamples(table: Table, file: string, options: Example
       ),
     }),
   );
+}
+
+async function hasItemSheet(file: string, { sheet }: ExampleOptions): Promise<boolean> {
+  if (sheet !== undefined || formatByEnding(file) !== "xlsx") return false;
+  const names = await (await import("../tables/excel-reader.js")).sheetNames(await readBytes(file), file);
+  return names.includes(DOCUMENTS_SHEET) && names.includes(ITEMS_SHEET);
+}
+
+export async function readSheetExamples(file: string, options: ExampleOptions): Promise<Example[]> {
+  const read = async (sheet: string | undefined): Promise<LocatedSheet> =>
+    locateSheet(await readTable(file, { ...options, sheet }), file, options);
+  if (!(await hasItemSheet(file, options))) return examplesOf(await read(options.sheet), file, options);
+  const [own, items] = [await read(DOCUMENTS_SHEET), await read(ITEMS_SHEET)];
+  return examplesOf(joinSheets(own, items), file, options, items.fields);
 }

@@ -1,5 +1,5 @@
 import type { CellCheck } from "../../fields/checks/checker.js";
-import { checkFields } from "../../fields/model.js";
+import { checkFields, type FieldModel } from "../../fields/model.js";
 import type { Value } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
@@ -44,6 +44,10 @@ export interface ResultLayout {
   readonly hasPages: boolean;
   /** The fields that some example has several values of: those of its line items. */
   readonly repeated: readonly string[];
+  /** The items' fields, if the model has items. */
+  readonly columns: readonly string[] | undefined;
+  /** The fields whose examples are all numbers, amounts or dates. */
+  readonly seenTypes: readonly (readonly [field: string, type: FieldType])[];
 }
 
 export interface ResultSources {
@@ -52,6 +56,7 @@ export interface ResultSources {
   readonly shortened?: readonly string[];
   /** The fields that the examples have several values of. */
   readonly repeated?: readonly string[];
+  readonly model?: Pick<FieldModel, "items" | "checks"> | undefined;
 }
 
 /** A document, its values, and those of its cells that need a look. */
@@ -116,7 +121,7 @@ async function keptColumns(files: readonly InputFile[], options: ReadOptions): P
 export async function resultLayout(
   fields: readonly string[],
   options: WriteOptions & ReadOptions = {},
-  { files = [], shortened = [], repeated = [] }: ResultSources = {},
+  { files = [], shortened = [], repeated = [], model }: ResultSources = {},
 ): Promise<ResultLayout> {
   const { output, rows = "documents", withText = false, single = [], types = [], locale } = options;
   checkFields([...single, ...types.map(([field]) => field)], fields);
@@ -134,5 +139,9 @@ export async function resultLayout(
     kept: await keptColumns(files, options),
     hasPages: files.some(({ path }) => DOCUMENT_FORMATS.get(options.from ?? formatByEnding(path) ?? "")?.hasPages),
     repeated,
+    columns: model?.items?.columns,
+    seenTypes: (model?.checks?.fields ?? []).flatMap(({ field, type, code }) =>
+      !code && (type === "number" || type === "money" || type === "date") ? [[field, type] as const] : [],
+    ),
   };
 }

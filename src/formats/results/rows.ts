@@ -53,7 +53,7 @@ function checkCell(checks: readonly CellCheck[], fields: readonly string[]): str
     const earlier = reasons.get(field);
     reasons.set(field, earlier ? [...new Set([...earlier, ...own])].slice(0, MOST_REASONS) : own);
   }
-  return fields
+  return [...new Set([...fields, ...reasons.keys()])]
     .flatMap((field) => (reasons.has(field) ? `${field}: ${reasons.get(field)!.join("; ")}` : []))
     .join(VALUE_SEPARATOR);
 }

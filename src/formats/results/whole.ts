@@ -15,6 +15,7 @@ import { CONTEXT_SHEET } from "../names.js";
 import type { Row } from "../tables/cell.js";
 import type { Sheet } from "../tables/excel-writer.js";
 import { checkWorkbookSize, openTable, tableBytes } from "../tables/write.js";
+import { itemSheets } from "./item-sheets.js";
 import { jsonLinesFormatter } from "./json-lines.js";
 import {
   type ChunkWriter,
@@ -133,6 +134,8 @@ async function contextSheet({ results, layout }: Settled): Promise<Sheet> {
 async function workbookOf(settled: Settled): Promise<Buffer> {
   const { workbookBytes } = await import("../tables/excel-writer.js");
   const { results, layout, columns } = settled;
+  if (layout.rows === "documents" && layout.fields.some((field) => layout.columns?.includes(field)))
+    return workbookBytes([...(await itemSheets(settled)), await contextSheet(settled)]);
   const rows: Row[] = [];
   for await (const result of results()) {
     for (const row of fullRows(result, settled)) rows.push(row);

@@ -3,7 +3,14 @@ import type { InputError } from "../../text/input-error.js";
 export type PlainCell = string | number | boolean | null | undefined;
 
 /** A cell to write. Only a workbook shows the marks. */
-export type Cell = PlainCell | { readonly value: PlainCell; readonly doubtful?: boolean; readonly isDate?: boolean };
+export type Cell =
+  | PlainCell
+  | {
+      readonly value: PlainCell;
+      readonly doubtful?: boolean;
+      readonly isDate?: boolean;
+      readonly format?: string | undefined;
+    };
 
 export type Row = readonly Cell[];
 

@@ -188,6 +188,10 @@ function isFilled({ name, rows, isHidden }: Sheet): boolean {
   return rows.length > 0 && !isHidden && name !== CONTEXT_SHEET;
 }
 
+export async function sheetNames(bytes: Buffer, file: string): Promise<string[]> {
+  return (await readSheets(bytes, file, false)).filter(isFilled).map(({ name }) => name);
+}
+
 export interface SheetChoice {
   readonly name: string | undefined;
   readonly isTable: (rows: readonly GridRow[]) => boolean;

@@ -27,7 +27,7 @@ function excelCell(cell: Cell): ExcelCell {
   const marks = typeof cell === "object" ? cell : undefined;
   const shade = marks?.doubtful ? { backgroundColor: DOUBT_COLOUR } : {};
   if (marks?.isDate) return { value: new Date(`${value}T00:00:00Z`), format: "yyyy-mm-dd", ...shade };
-  if (typeof value !== "string") return { value, ...shade };
+  if (typeof value !== "string") return { value, ...(marks?.format && { format: marks.format }), ...shade };
   const fitted = value.length > LONGEST_CELL ? `${value.slice(0, LONGEST_CELL - 1)}…` : value;
   // The text format keeps 00417 and 3/4 as they are when someone corrects the cell. Excel shows long cells in it as ####.
   return { value: sharedString(fitted), type: String, ...(fitted.length < 256 && { format: "@" }), ...shade };
