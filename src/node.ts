@@ -9,6 +9,7 @@ export {
   type WriteOptions,
 } from "./formats/index.js";
 export * from "./index.js";
+export { type EncoderChoice, encoderFor, type MeaningOptions, withMeaning } from "./run/encoder/meaning.js";
 export { shippedEnglish } from "./run/english.js";
 export { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "./run/extract-files.js";
 export { type LearnFromFilesOptions, learnFromFiles } from "./run/learn-from-files.js";

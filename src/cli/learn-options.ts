@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MAX_WINDOW, TPLEX_DEFAULTS, type TplexSettings } from "../fields/learn/tplex/settings.js";
-import { addGroup, numberFrom, repeated, seedOption, wholeNumberFrom } from "./options.js";
+import { addGroup, encoderOption, numberFrom, repeated, seedOption, wholeNumberFrom } from "./options.js";
 
 export type NamedFile = readonly [name: string, file: string];
 
@@ -27,6 +27,10 @@ export function examplesOption(): Option {
   );
 }
 
+export function meaningOption(): Option {
+  return new Option("--meaning", "also learn from what words mean, with a pretrained encoder that is fetched once");
+}
+
 /** For a command that learns fields. */
 export function addLearnOptions(command: Command): Command {
   addGroup(command, "Learning:", [
@@ -40,8 +44,13 @@ export function addLearnOptions(command: Command): Command {
     new Option("--word-list <name=file>", "your own words or phrases, one a line; may be repeated").argParser(
       namedFiles,
     ),
+    meaningOption(),
+    new Option("--distil", "learn with --meaning, but keep only patterns, which need no encoder").implies({
+      meaning: true,
+    }),
     seedOption(),
   ]);
+  if (!command.options.some(({ long }) => long === "--encoder")) addGroup(command, "Learning:", [encoderOption()]);
   return addTplexOptions(command);
 }
 

@@ -58,6 +58,7 @@ export interface ExtractorCall {
   readonly model?: string;
   readonly rules?: string;
   readonly minConfidence?: number;
+  readonly encoder?: string;
 }
 
 /** For a command that applies a field model or rules. */
@@ -65,7 +66,15 @@ export function addExtractorOptions(command: Command): Command {
   return command
     .option("-m, --model <file>", "a model saved by `gleanery learn`")
     .option("--rules <file>", "your own rules, or spaCy patterns, which win over learned patterns")
-    .option("--min-confidence <number>", "leave out values less sure than this, from 0 to 1", numberFrom(0, 1));
+    .option("--min-confidence <number>", "leave out values less sure than this, from 0 to 1", numberFrom(0, 1))
+    .addOption(encoderOption());
+}
+
+export function encoderOption(): Option {
+  return new Option(
+    "--encoder <name>",
+    "another pretrained encoder, by its name or folder; when learning, it implies --meaning",
+  );
 }
 
 export function jobsOption(description = "threads to use (default: every core, if the input repays it)"): Option {

@@ -98,6 +98,11 @@ function startBar(title: string, done: number, total: number | undefined): Singl
   return bar;
 }
 
+/** Callbacks that show an encoder's download and its work. */
+export function encoderReports(): Record<"onDownload" | "onEncoding", (done: number, total: number) => void> {
+  return { onDownload: progress("Fetching the encoder"), onEncoding: progress("Encoding") };
+}
+
 /** More than this many would push everything else off the screen. */
 const PROBLEMS_SHOWN = 50;
 

@@ -16,6 +16,34 @@ export interface PublishedEncoder {
 /** The encoders that can be fetched, by name. docs/meaning.md says why these. */
 export const ENCODERS: ReadonlyMap<string, PublishedEncoder> = new Map<string, PublishedEncoder>([
   [
+    "distilroberta-base",
+    {
+      repository: "distilbert/distilroberta-base",
+      revision: "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+      use: "words",
+      isEnglish: true,
+      files: {
+        "config.json": [480, "c89c71e1352d0d95f0cc3da0b4d1d22b64c2be0bbdaa36cd9be451d6c781b4fa"],
+        "tokenizer.json": [1_355_863, "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e"],
+        "model.safetensors": [331_055_963, "2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663"],
+      },
+    },
+  ],
+  [
+    "distilbert-base-multilingual-cased",
+    {
+      repository: "distilbert/distilbert-base-multilingual-cased",
+      revision: "45c032ab32cc946ad88a166f7cb282f58c753c2e",
+      use: "words",
+      isEnglish: false,
+      files: {
+        "config.json": [466, "67ab80c9a476e7c2d189cd03f95d297b04bd1d90e99765323af155ab6308960e"],
+        "tokenizer.json": [1_961_828, "f4a4d5bf7301717e261fafbe26e1eb967f6ba4cb3ae0ab7a29f4642ec229f386"],
+        "model.safetensors": [541_795_680, "fcf002be901b9ad708e0df430b8d18deaa4b3fe3519e24e9017a5ee17ca2c228"],
+      },
+    },
+  ],
+  [
     "all-MiniLM-L6-v2",
     {
       repository: "sentence-transformers/all-MiniLM-L6-v2",
@@ -50,7 +78,10 @@ export function defaultEncoder(use: EncoderUse, isEnglish: boolean): string {
   return [...ENCODERS].find(([, each]) => each.use === use && each.isEnglish === isEnglish)![0];
 }
 
+/** The top layers serve the task that an encoder was trained on, and say less of each word than those below. */
+const WORD_DEPTH = 0.6;
+
 /** The layers whose outputs are averaged, of an encoder with so many. */
 export function layersFor(use: EncoderUse, count: number): number[] {
-  return use === "sentences" ? [count] : [Math.min(3, count)];
+  return use === "sentences" ? [count] : [Math.ceil(WORD_DEPTH * count)];
 }

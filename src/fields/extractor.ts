@@ -1,6 +1,7 @@
 import { pageAt, placementOf } from "../text/boxes.js";
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
+import { InputError } from "../text/input-error.js";
 import { wholeNumbersStep } from "./checks/profile.js";
 import { chooserStep } from "./choice/chooser.js";
 import { ExampleIndex } from "./examples.js";
@@ -119,6 +120,12 @@ export class Extractor {
   /** @internal What the model and the rules find. */
   beforeTags(document: Document, onOverruled?: OverrulingListener): Value[] {
     const { text } = document;
+    if (this.model?.meaning && !document.vectors) {
+      throw new InputError("needs-encoder", {
+        problem: `The model learned with the encoder "${this.model.meaning.encoder.name}", and the document has none of its vectors.`,
+        fix: "Pass it through `encoderFor` first, or learn a distilled model.",
+      });
+    }
     let values = (this.finder?.find(document) ?? []).map(
       ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
     );

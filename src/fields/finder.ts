@@ -14,6 +14,8 @@ export interface Finder {
   find(document: Document): Candidate[];
   /** Every span that had a chance. Right after `find` on the same document, this may reuse its work. */
   weigh(document: Document): WeighedCandidate[];
+  /** What it weighed for a span besides its patterns. The scorer must hold the document. */
+  evidenceFor?(document: Document, span: Span): NamedEvidence | undefined;
   /** Goes through the same spans, making no objects, if the work of `find` on this document is still at hand. */
   revisit?(document: Document, visit: SpanVisitor): void;
 }

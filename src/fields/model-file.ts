@@ -5,6 +5,7 @@ import { Offsets } from "../text/offsets.js";
 import { formatStored, type JsonPath, type StoredFormat, StoredJson } from "../text/stored-json.js";
 import { profileExamples } from "./checks/profile.js";
 import { keptOfExamples } from "./examples.js";
+import { meaningFits } from "./meaning/model.js";
 import { ANY_FIELD, type FieldModel, type PatternRecord, ROLES, type WeightedPattern } from "./model.js";
 import { MAX_WEIGHT, type StoredModel, storedModel, storedModel1 } from "./model-schema.js";
 import { type Pattern, parsePattern, printPattern, type SlotCache } from "./pattern.js";
@@ -69,6 +70,7 @@ function* inconsistencies(model: StoredModel): Generator<[path: JsonPath, compla
   if (fields.size < length) yield [["fields"], "names a field twice"];
   if (fields.has(ANY_FIELD)) yield [["fields"], `has "${ANY_FIELD}", which stands for every field`];
   if (model.priors.length !== length) yield [["priors"], "does not have one item for each field"];
+  if (model.meaning && !meaningFits(model.meaning, length)) yield [["meaning"], "does not fit the number of fields"];
   for (const [index, pair] of model.overlaps.entries()) {
     if (!pair.every((field) => fields.has(field))) yield [["overlaps", index], "names an unknown field"];
     if (pair[0] === pair[1]) yield [["overlaps", index], "names a field twice"];

@@ -3,6 +3,7 @@ import { checksSchema } from "./checks/profile.js";
 import { choiceSchema } from "./choice/model.js";
 import { identitiesSchema } from "./items/identities.js";
 import { itemsSchema } from "./items/model.js";
+import { meaningSchema } from "./meaning/model.js";
 
 /** Far above any learned weight, and low enough that sums of weights stay finite. */
 export const MAX_WEIGHT = 1e6;
@@ -55,6 +56,7 @@ const outline = {
 const parts = {
   checks: z.optional(checksSchema),
   choice: z.optional(choiceSchema),
+  meaning: z.optional(meaningSchema),
   items: z.optional(itemsSchema),
   identities: z.optional(identitiesSchema),
 };

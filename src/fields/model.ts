@@ -6,6 +6,7 @@ import type { ChecksModel } from "./checks/profile.js";
 import type { ChoiceModel } from "./choice/model.js";
 import type { Identity } from "./items/identities.js";
 import type { ItemsModel } from "./items/model.js";
+import type { MeaningModel } from "./meaning/model.js";
 import type { Pattern } from "./pattern.js";
 
 /** What a matched position is evidence of: a value starts there, the next token is in one, or one ends there. */
@@ -86,6 +87,8 @@ export interface ModelBase {
   readonly items?: ItemsModel | undefined;
   readonly identities?: readonly Identity[] | undefined;
   readonly choice?: ChoiceModel | undefined;
+  /** This one is learned and applied along with the patterns, since it adds to their scores. */
+  readonly meaning?: MeaningModel | undefined;
 }
 
 /** The commonest words of the documents that a model learned from, and the share of their tokens that those make. */

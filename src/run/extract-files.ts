@@ -12,12 +12,17 @@ import {
   type WriteOptions,
 } from "../formats/index.js";
 import { type Inputs, openCorpus } from "./corpus.js";
+import type { EncoderChoice } from "./encoder/meaning.js";
 import { shippedKnowledge } from "./model-files.js";
 import { COUNTS, type ExtractSetup } from "./tasks/extract.js";
 import type { Summary } from "./write-task.js";
 import { type WriteTaskOptions, writeTask } from "./write-task.js";
 
-export interface ExtractFilesOptions extends Omit<ExtractOptions, "knowledge">, WriteOptions, WriteTaskOptions {
+export interface ExtractFilesOptions
+  extends Omit<ExtractOptions, "knowledge">,
+    WriteOptions,
+    WriteTaskOptions,
+    EncoderChoice {
   /** Writes only these of the fields, in this order. */
   readonly fields?: readonly string[] | undefined;
 }
@@ -49,7 +54,11 @@ export async function extractSetup(
     repeated: model?.repeatedFields,
     model,
   });
-  return { model, rules, minConfidence, layout };
+  if (!model?.meaning) return { model, rules, minConfidence, layout };
+  // Here, so that it is fetched once, and not by each thread.
+  const { encoder, jobs } = options;
+  await (await import("./encoder/load.js")).loadEncoderOf(model.meaning.encoder, "words", encoder, options);
+  return { model, rules, minConfidence, layout, encoding: { encoder, jobs } };
 }
 
 /**
@@ -75,7 +84,13 @@ export async function extractFiles(
     "extract",
     setup,
     corpus,
-    { ...options, derived: { asked: { ...setup, layout: { ...chosen, output: undefined } }, added: [hasPages, kept] } },
+    {
+      ...options,
+      derived: {
+        asked: { ...setup, encoding: undefined, layout: { ...chosen, output: undefined } },
+        added: [hasPages, kept],
+      },
+    },
     (resumeFrom: ResultCheckpoint | undefined) => openResults(layout, { resumeFrom, onWarning, onFinished }),
   );
   const count = (name: string): number => counts.get(name) ?? 0;

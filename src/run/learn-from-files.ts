@@ -1,9 +1,11 @@
 import { type LearnOptions, learn } from "../fields/learn/index.js";
+import { meaningHint } from "../fields/learn/meaning-hint.js";
 import { slipWarning } from "../fields/learn/token-splits.js";
 import type { FieldModel } from "../fields/model.js";
 import { carryExamples } from "../formats/examples/current-text.js";
 import { type ExampleOptions, readExamples } from "../formats/index.js";
 import type { TaggedDocument } from "../text/document.js";
+import { type MeaningOptions, withMeaning } from "./encoder/meaning.js";
 import { shippedKnowledge } from "./model-files.js";
 import type { RunOptions } from "./run-task.js";
 import { type Sample, sampleDocuments } from "./sample.js";
@@ -11,7 +13,11 @@ import { type Sample, sampleDocuments } from "./sample.js";
 /** More untagged text than this teaches nothing more, and takes longer. */
 export const FIELD_SAMPLE = { maxDocuments: 20_000, maxCharacters: 4_000_000 } as const;
 
-export interface LearnFromFilesOptions extends LearnOptions, ExampleOptions, Pick<RunOptions, "jobs" | "onProblem"> {
+export interface LearnFromFilesOptions
+  extends LearnOptions,
+    MeaningOptions,
+    ExampleOptions,
+    Pick<RunOptions, "jobs" | "onProblem"> {
   /** Files, folders or globs of tagged documents. */
   readonly examples: readonly string[];
   /** Told how far the reading has got; `onProgress` follows the learning. */
@@ -24,6 +30,8 @@ export interface Learned {
   readonly model: FieldModel;
   /** The documents that it was learned from, besides its examples. */
   readonly sample: Sample;
+  /** Says that an encoder would probably help, if none was used and one would. */
+  readonly hint: string | undefined;
 }
 
 /** The examples, of which there may be none, and a sample of the documents with the examples' tags taken out. */
@@ -51,8 +59,10 @@ export async function readForLearning(
  */
 export async function learnFromFiles(inputs: readonly string[], options: LearnFromFilesOptions): Promise<Learned> {
   const { examples, tagNames, sample } = await readForLearning(inputs, options);
-  const model = learn(examples, sample.documents, { knowledge: shippedKnowledge, ...options, tagNames });
+  const settings = { knowledge: shippedKnowledge, ...options, tagNames };
+  const { view, ...encoded } = await withMeaning(examples, sample.documents, settings);
+  const model = learn(encoded.examples, encoded.documents, { ...settings, view });
   const warning = slipWarning(model);
   if (warning) options.onWarning?.(warning);
-  return { model, sample };
+  return { model, sample, hint: view || options.method === "tplex" ? undefined : meaningHint(examples) };
 }

@@ -51,6 +51,14 @@ export interface PackedBoxes {
   readonly words: Int32Array;
 }
 
+/** An encoder's vectors for a document's words, or for some of them, in reading order. */
+export interface WordVectors {
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+  /** Vector after vector. */
+  readonly values: Float32Array;
+}
+
 /** Plain data, so that it can be sent to a thread. Plain text has only `id` and `text`. */
 export interface Document {
   readonly id: string;
@@ -60,6 +68,8 @@ export interface Document {
   /** The number of the first of those pages, if not 1. */
   readonly firstPage?: number;
   readonly boxes?: PackedBoxes;
+  /** Added by `DocumentEncoder`, for a model that learned with an encoder. */
+  readonly vectors?: WordVectors;
 }
 
 /** A document in which every stretch is, for each field, a value, not a value, or unknown. */
@@ -94,8 +104,15 @@ export function sameCell(a: Pick<Span, "label" | "item">, b: Pick<Span, "label" 
 }
 
 /** A document without its tags, or what a reader adds to it. */
-export function bareDocument({ id, text, pages, firstPage, boxes }: Document): Document {
-  return { id, text, ...(pages && { pages }), ...(firstPage !== undefined && { firstPage }), ...(boxes && { boxes }) };
+export function bareDocument({ id, text, pages, firstPage, boxes, vectors }: Document): Document {
+  return {
+    id,
+    text,
+    ...(pages && { pages }),
+    ...(firstPage !== undefined && { firstPage }),
+    ...(boxes && { boxes }),
+    ...(vectors && { vectors }),
+  };
 }
 
 /** A span without what a value, or a reader's own kind of span, adds to it. */

@@ -2,6 +2,7 @@ import { explain, type Question } from "../../fields/explain/explain.js";
 import type { Explanation } from "../../fields/explain/explanation.js";
 import type { Extractor } from "../../fields/extractor.js";
 import { checkOutput, type ReadOptions, readDocuments, type SourceDocument } from "../../formats/index.js";
+import { encoderFor } from "../../run/encoder/meaning.js";
 import type { Document } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
@@ -9,7 +10,7 @@ import { quote } from "../../text/wording.js";
 import { openExtractor } from "../model-call.js";
 import type { ExtractorCall } from "../options.js";
 import { printJsonLines, printLines } from "../print.js";
-import { reportUnread } from "../report.js";
+import { encoderReports, reportUnread } from "../report.js";
 
 export interface ExplainCall extends ExtractorCall, ReadOptions, Question {
   readonly examples?: readonly string[];
@@ -79,7 +80,8 @@ export async function explainValues(input: string, call: ExplainCall): Promise<v
   await checkOutput(call.output, [input, ...exclude, ...(call.examples ?? [])]);
   const extractor = await openExtractor(call, call.examples);
   const documents = await chosenDocuments(input, { ...call, exclude, removeTags: extractor.model?.tagNames });
-  const explained = explainAll(extractor, documents, call);
+  const encode = await encoderFor(extractor, { ...call, ...encoderReports() });
+  const explained = explainAll(extractor, await encode(documents), call);
   if (call.json) await printJsonLines(explained.flatMap(recordsOf), call.output);
   else await printLines(explained.flatMap(linesOf).slice(0, -1), call.output);
 }

@@ -7,7 +7,7 @@ import { InputError } from "../../text/input-error.js";
 import { counted, withCommas } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
 import { rulesFileOf } from "../model-call.js";
-import { note, warn, withReports } from "../report.js";
+import { encoderReports, note, warn, withReports } from "../report.js";
 
 export interface ExtractCall extends LearnCall, Omit<ExtractFilesOptions, "rules"> {
   readonly examples?: readonly string[];
@@ -48,7 +48,7 @@ export async function extract(inputs: readonly string[], call: ExtractCall): Pro
   chooseOutputFormat(call);
   await checkOutput(output, [...inputs, ...(examples ?? []), ...exclude]);
   const rules = rulesFile === undefined ? undefined : await loadRules(rulesFile);
-  const options = { ...call, rules, exclude };
+  const options = { ...call, rules, exclude, ...encoderReports() };
   if (examples) {
     // The columns to keep are looked up after learning has read the input.
     if (call.keepColumns && inputs.includes("-")) await keepStandardInput();

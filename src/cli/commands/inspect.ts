@@ -72,7 +72,7 @@ export function addExplainCommand(program: Command): void {
   addReadOptions(command);
 }
 
-const FOR_LEARNING = ["folds", "curve", "method", "maxPatterns", "wordList", "seed"];
+const FOR_LEARNING = ["folds", "curve", "method", "maxPatterns", "wordList", "seed", "meaning", "distil"];
 
 export function addEvaluateCommand(program: Command): void {
   const command = program

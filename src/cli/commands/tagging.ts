@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import { ANNOTATION_FORMATS } from "../../formats/names.js";
 import type { TagCall } from "../actions/tag.js";
 import { addExampleOptions, addReadOptions } from "../file-options.js";
-import { examplesOption } from "../learn-options.js";
-import { examples, jobsOption, outputOption, seedOption, wholeNumberFrom } from "../options.js";
+import { examplesOption, meaningOption } from "../learn-options.js";
+import { encoderOption, examples, jobsOption, outputOption, seedOption, wholeNumberFrom } from "../options.js";
 
 export function addTagCommand(program: Command): void {
   const command = program
@@ -28,6 +28,8 @@ export function addSuggestCommand(program: Command): void {
     .addOption(examplesOption())
     .option("-n, --count <number>", "how many to list", wholeNumberFrom(1, 1000), 5)
     .addOption(outputOption())
+    .addOption(meaningOption())
+    .addOption(encoderOption())
     .addOption(seedOption())
     .addOption(jobsOption())
     .addHelpText("after", examples("suggest letters/ -n 5", "suggest letters/ --examples tagged/ -n 4"))

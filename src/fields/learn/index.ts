@@ -60,5 +60,6 @@ function stageInput(
       .filter(({ training }) => training.length > 0)
       .map(({ training, heldOut }) => ({ model: fitPatterns(training), heldOut }));
   let folds: HeldOutFold[] | undefined;
-  return { ...set, options, fitPatterns, folds: () => (folds ??= (fitted ?? fitFolds)()) };
+  const untagged = options.view ? set.untagged.filter(({ vectors }) => vectors) : set.untagged;
+  return { ...set, untagged, options, fitPatterns, folds: () => (folds ??= (fitted ?? fitFolds)()) };
 }

@@ -2,6 +2,7 @@
 
 import type { Knowledge, WordList } from "../../text/classes/token-class.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
+import type { MeaningView } from "../meaning/model.js";
 import type { FieldModel, ModelBase } from "../model.js";
 import type { TplexSettings } from "./tplex/settings.js";
 
@@ -14,6 +15,10 @@ export interface LearnOptions {
   readonly fields?: readonly string[] | undefined;
   /** Makes a model of at most this many patterns a field, short enough to read. */
   readonly maxPatterns?: number | undefined;
+  /** An encoder's view, to learn from beside the patterns. It comes with the documents' vectors, from `encodeForLearning`. */
+  readonly view?: MeaningView | undefined;
+  /** With a `view`: makes a model of patterns alone, taught by both, which needs no encoder. `maxPatterns` does so too. */
+  readonly distil?: boolean | undefined;
   /** Words and phrases of your own that patterns may refer to, such as your products or towns. */
   readonly wordLists?: readonly WordList[] | undefined;
   /** The shipped weights. Without them, a model learns from the documents alone. */

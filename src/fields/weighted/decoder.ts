@@ -41,7 +41,7 @@ export class Decoder {
   }
 
   /** The same for the text that a scorer has read. It is asked only for the scores that are needed. */
-  follow(scorer: Scorer, tokenCount: number): Segments {
+  follow(scorer: Pick<Scorer, "someScoresAt">, tokenCount: number): Segments {
     const lattices = this.#lattices;
     this.segments.count = 0;
     for (const lattice of lattices) lattice.begin(tokenCount);

@@ -1,7 +1,8 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document } from "../../text/document.js";
-import { compareSpans, type Stretch } from "../../text/document.js";
-import type { Finder, SpanVisitor } from "../finder.js";
+import { compareSpans, type Span, type Stretch } from "../../text/document.js";
+import type { Finder, NamedEvidence, SpanVisitor } from "../finder.js";
+import { MeaningScores } from "../meaning/scores.js";
 import type { Candidate, WeighedCandidate, WeightedModel } from "../model.js";
 import { Scorer } from "../scorer.js";
 import { Decoder } from "./decoder.js";
@@ -14,13 +15,17 @@ const MARGIN = 10_000;
 
 /**
  * What `find` gives for each part of a document, with offsets into the whole. A stretch belongs to the part that it
- * starts in. The parts are plain text.
+ * starts in. The parts have no pages.
  */
-function inWindows<S extends Stretch>({ id, text }: Document, find: (part: Document) => S[]): S[] {
+function inWindows<S extends Stretch>({ id, text, vectors }: Document, find: (part: Document) => S[]): S[] {
   const found: S[] = [];
   for (let start = 0; start < text.length; start += WINDOW) {
     const from = Math.max(0, start - MARGIN);
-    for (const stretch of find({ id, text: text.slice(from, start + WINDOW + MARGIN) })) {
+    const moved = (offsets: Int32Array): Int32Array => offsets.map((offset) => offset - from);
+    const part = { id, text: text.slice(from, start + WINDOW + MARGIN) };
+    for (const stretch of find(
+      vectors ? { ...part, vectors: { ...vectors, starts: moved(vectors.starts), ends: moved(vectors.ends) } } : part,
+    )) {
       if (from + stretch.start < start || from + stretch.start >= start + WINDOW) continue;
       found.push({ ...stretch, start: from + stretch.start, end: from + stretch.end });
     }
@@ -38,6 +43,7 @@ export function confidenceOf(probability: number, { slope, intercept, ceiling }:
 export class WeightedFinder implements Finder {
   readonly scorer: Scorer;
   readonly threshold: number;
+  readonly #meaning: MeaningScores | undefined;
   readonly #model: WeightedModel;
   readonly #decoder: Decoder;
   readonly #chooser: Chooser;
@@ -55,6 +61,7 @@ export class WeightedFinder implements Finder {
     this.#model = model;
     this.threshold = threshold;
     this.scorer = new Scorer(model, knowledge);
+    this.#meaning = model.meaning && new MeaningScores(model.meaning, fields);
     this.#decoder = new Decoder(priors, model.beam);
     this.#chooser = new Chooser(threshold, (a, b) => pairs.has(keyOf(a, b)));
   }
@@ -72,6 +79,10 @@ export class WeightedFinder implements Finder {
     const weighed = inWindows(document, (part) => this.#weighed(this.#decode(part)));
     this.scorer.read(document);
     return weighed;
+  }
+
+  evidenceFor(document: Document, span: Span): NamedEvidence | undefined {
+    return this.#meaning?.evidenceFor(document, this.scorer.table.tokens, span);
   }
 
   revisit(document: Document, visit: SpanVisitor): void {
@@ -103,7 +114,8 @@ export class WeightedFinder implements Finder {
 
   #decode(document: Document): Segments {
     this.#last = undefined;
-    return this.#decoder.follow(this.scorer, this.scorer.read(document).count);
+    const { count } = this.scorer.read(document);
+    return this.#decoder.follow(this.#meaning?.beside(this.scorer, document) ?? this.scorer, count);
   }
 
   #candidate({ fields, firsts, afters, probabilities }: Segments, segment: number): Candidate {

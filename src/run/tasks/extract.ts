@@ -1,9 +1,11 @@
+import { isMainThread } from "node:worker_threads";
 import { Checker } from "../../fields/checks/checker.js";
 import { Extractor } from "../../fields/extractor.js";
 import { tallyWords } from "../../fields/familiarity.js";
 import type { FieldModel } from "../../fields/model.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { type ResultChunk, type ResultLayout, resultFormatter, type SourceDocument } from "../../formats/index.js";
+import type { Encode, EncoderChoice } from "../encoder/meaning.js";
 import { shippedKnowledge } from "../model-files.js";
 import type { Work } from "./task.js";
 
@@ -12,6 +14,8 @@ export interface ExtractSetup {
   readonly rules: Rules | undefined;
   readonly minConfidence: number | undefined;
   readonly layout: ResultLayout;
+  /** For a model that has an encoder. */
+  readonly encoding?: Pick<EncoderChoice, "encoder" | "jobs"> | undefined;
 }
 
 /** The names of the counts. A field's is set apart, since a field may have any name. */
@@ -22,13 +26,21 @@ export const COUNTS = {
   usualWords: "usual words",
 } as const;
 
+/** Threads that work side by side have a core each. */
+async function encoderOnThisThread(extractor: Extractor, { encoding }: ExtractSetup): Promise<Encode> {
+  const { encoderFor } = await import("../encoder/meaning.js");
+  return encoderFor(extractor, { ...encoding, jobs: isMainThread ? encoding?.jobs : 1 });
+}
+
 export async function extractTask(setup: ExtractSetup): Promise<Work<ResultChunk>> {
   const { model, rules, minConfidence, layout } = setup;
   const extractor = new Extractor(model, { rules, minConfidence, knowledge: shippedKnowledge });
   const format = await resultFormatter(layout);
   const checker = new Checker(extractor, layout);
   const usualWords = new Set(model?.usualWords?.words);
-  return (documents: SourceDocument[]) => {
+  const encode = model?.meaning && (await encoderOnThisThread(extractor, setup));
+  return async (read: SourceDocument[]) => {
+    const documents = encode ? await encode(read) : read;
     const tallies = new Map(layout.fields.map((field) => [field, { documents: 0, last: -1 }]));
     let withNothing = 0;
     const chunk = format(documents, (document, index) => {

@@ -1,4 +1,5 @@
 import type { Random } from "../../../numeric/random.js";
+import type { MeaningView } from "../../meaning/model.js";
 import type { FeatureSpace } from "./features.js";
 import type { Ablations } from "./settings.js";
 
@@ -8,6 +9,7 @@ export interface TrainingContext {
   /** For each field, its layer. */
   readonly layers: readonly number[];
   readonly uses: Ablations;
+  readonly view?: MeaningView | undefined;
   readonly random: Random;
   /** Told of every document that is scored. */
   readonly onWork: (tokens: number) => void;

@@ -78,7 +78,7 @@ export function distil(
     }),
   );
   const all = mixed(instances, guesses);
-  const student = new Trainer(full.context, instances);
+  const student = new Trainer({ ...full.context, view: undefined }, instances);
   student.beam = SETTINGS.beams.wide;
   const fieldCount = student.priors.length;
   const biases = Math.min(BIASES, limit);

@@ -1,4 +1,5 @@
 import { sum, toHundredths } from "../../../numeric/arrays.js";
+import { packNumbers } from "../../meaning/model.js";
 import { ANY_FIELD, ROLES, type WeightedModel, type WeightedPattern } from "../../model.js";
 import { type Pattern, placedTests } from "../../pattern.js";
 import type { ModelOutline } from "../learner.js";
@@ -86,6 +87,8 @@ export function modelOf(
     method: "weighted",
     wordGroups: outline.wordGroups.filter(({ name }) => classes.has(name)),
     patterns,
+    ...(context.view &&
+      weights.meaning && { meaning: { ...context.view, weights: packNumbers(weights.meaning.weights) } }),
     priors: priors.map((prior) => ({
       ...prior,
       lengths: prior.lengths.map(toHundredths),

@@ -4,6 +4,7 @@ import { TokenAttributes } from "../../../text/attributes.js";
 import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
 import type { ClassSources } from "../../../text/classes/token-class.js";
 import type { Document } from "../../../text/document.js";
+import { type TokenVectors, tokenVectors } from "../../meaning/vector-scorer.js";
 import { type Pattern, patternOf } from "../../pattern.js";
 import type { Template } from "./templates.js";
 
@@ -14,6 +15,8 @@ export interface Matches {
   readonly features: Int32Array;
   /** Each token's word, in any letter case. */
   readonly words: Int32Array;
+  /** The encoder's, if the document has them. */
+  readonly vectors?: TokenVectors | undefined;
 }
 
 const SEVERAL = -1;
@@ -65,7 +68,12 @@ export class FeatureSpace {
       }
     }
     const words = tokens.words.slice(0, tokens.count).map((word) => tokens.vocabulary.folded(word));
-    return { tokenCount: tokens.count, features, words };
+    return {
+      tokenCount: tokens.count,
+      features,
+      words,
+      vectors: document.vectors && tokenVectors(document.vectors, tokens),
+    };
   }
 
   /** Marks all the features so far as those of the examples, which `hideRare` leaves alone. */

@@ -14,7 +14,7 @@ import { type Corrections, matchExpectations } from "./expectation-matching.js";
 import { modelOf, narrowBeam, prune } from "./export.js";
 import { FeatureSpace, type Matches } from "./features.js";
 import { firstDocuments, type Instance, instanceOf, withAugmented } from "./instance.js";
-import { type Sample, selfTrain, settleAlternatives, sortSample } from "./self-training.js";
+import { type Sample, selfTrain, settleAlternatives, sortSample, withoutView } from "./self-training.js";
 import { type Ablations, SETTINGS } from "./settings.js";
 import { chooseTemplates } from "./templates.js";
 import { answers, Trainer } from "./trainer.js";
@@ -74,7 +74,7 @@ function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations
   const sources = { ...outline, knowledge: options.knowledge };
   const copies = uses("augmentation") ? augment(set.examples, random) : [];
   const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources);
-  const context = { space, layers: layersOf(outline), uses, random, onWork: progress.work };
+  const context = { space, layers: layersOf(outline), uses, view: options.view, random, onWork: progress.work };
   return { options, progress, context, outline, openings, shared, copies };
 }
 
@@ -99,7 +99,12 @@ function fitExamples(features: Features, examples: readonly TaggedDocument[]): F
 function learnFromUntagged(fitted: Fitted): Taught {
   const { context, options, progress, instances, trainer, folds, openings, shared } = fitted;
   const effort = options.quick ? SETTINGS.fit.quick : 1;
-  const read = readSample(context.space, openings, effort * SETTINGS.sample.tokens, shared);
+  const read = readSample(
+    context.space,
+    context.view ? openings.filter(({ vectors }) => vectors) : openings,
+    effort * SETTINGS.sample.tokens,
+    shared,
+  );
   const sample = sortSample(trainer, instances.length, folds, read);
   const { relevant } = sample;
   progress.stage(99, (options.maxPatterns ? 30 : 14) * effort * tokensIn(relevant));
@@ -114,8 +119,10 @@ function learnFromUntagged(fitted: Fitted): Taught {
 
 /** Prunes the model, distils it if it is to be short, narrows its beam and calibrates it. */
 function finish(taught: Taught, examples: readonly TaggedDocument[]): ReturnType<typeof learnWeighted> {
-  const { outline, options, instances, trainer: full, folds, sample, corrections } = taught;
+  const { outline, options, instances, trainer: both, folds, sample, corrections } = taught;
   const { relevant } = sample;
+  if (options.view && options.distil) matchExpectations(both, instances, relevant);
+  const full = options.view && options.distil ? withoutView(both, instances, sample) : both;
   prune(full);
   matchExpectations(full, instances, relevant);
   const final = options.maxPatterns === undefined ? full : distil(full, instances, relevant, options.maxPatterns);

@@ -2,7 +2,7 @@ import { bestChances, type Fold, relevantShare } from "./calibration.js";
 import type { Matches } from "./features.js";
 import { type Instance, oneReading, type TokenSpan, withAugmented } from "./instance.js";
 import { SETTINGS } from "./settings.js";
-import { guess, type Trainer } from "./trainer.js";
+import { guess, Trainer } from "./trainer.js";
 
 /** The untagged documents, sorted by whether they are like the examples. */
 export interface Sample {
@@ -50,14 +50,30 @@ export function mixed(examples: readonly Instance[], guesses: readonly Instance[
  * teach each other, and words that no example has gain weights of their own. No value is forced on a document, since
  * it would then be learned for good.
  */
-export function selfTrain(trainer: Trainer, instances: readonly Instance[], { relevant, empty }: Sample): void {
+export function selfTrain(trainer: Trainer, instances: readonly Instance[], sample: Sample): void {
+  trainer.train(mixed(instances, guessed(trainer, sample)), SETTINGS.selfTraining);
+}
+
+/** A model of patterns alone that guesses as one with an encoder's view does. */
+export function withoutView(teacher: Trainer, instances: readonly Instance[], sample: Sample): Trainer {
+  const student = new Trainer({ ...teacher.context, view: undefined }, instances);
+  const all = mixed(instances, guessed(teacher, sample));
+  const { distillation } = SETTINGS.meaning;
+  student.train(all, {
+    ...distillation,
+    epochs: Math.max(distillation.epochs, Math.ceil((SETTINGS.fit.epochs * instances.length) / all.length)),
+  });
+  return student;
+}
+
+function guessed(trainer: Trainer, { relevant, empty }: Sample): Instance[] {
   trainer.allowNoValues();
   const guesses = guess(trainer, relevant).map((spans, n): Instance => {
     const values = spans.map((span) => ({ ...span, probability: 1 / (1 + (1 / span.probability - 1) ** 2) }));
     return { ...relevant[n]!, isWhole: false, values: values.filter(({ probability }) => probability > 0.005) };
   });
   const blanks = empty.map((matches): Instance => ({ ...matches, isWhole: false, values: [] }));
-  trainer.train(mixed(instances, [...guesses, ...blanks]), SETTINGS.selfTraining);
+  return [...guesses, ...blanks];
 }
 
 function keyOf({ field, first, after }: TokenSpan): string {

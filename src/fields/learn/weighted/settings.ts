@@ -114,6 +114,16 @@ export const SETTINGS = {
     /** Guesses about fewer untagged documents than this teach nothing, and can mislead. */
     fewestDocuments: 8,
   },
+  /** Tuned on parts of six of the corpora; see docs/meaning.md. */
+  meaning: {
+    dimensions: 96,
+    rate: 50,
+    contextShare: 0.4,
+    /** How patterns alone learn from the guesses of both views, for a model that needs no encoder. */
+    distillation: { epochs: 6, rate: 0.05, keep: 0.4 },
+    /** A budget: the principal components are those of about this many tokens. */
+    projectionTokens: 5000,
+  },
   /** Tuned on the corpora. A pattern that matched n times is kept if its weight is at least this over √n. */
   leastWeight: 0.2,
   /** Tuned on the corpora. */

@@ -1,10 +1,12 @@
 import { withRoom } from "../../../numeric/arrays.js";
 import type { Random } from "../../../numeric/random.js";
+import type { TokenVectors } from "../../meaning/vector-scorer.js";
 import { ROLES } from "../../model.js";
 import { completeScores } from "../../pattern-index.js";
 import type { TrainingContext } from "./context.js";
 import type { FeatureSpace, Matches } from "./features.js";
 import { SETTINGS } from "./settings.js";
+import { VectorWeights } from "./vector-weights.js";
 
 /** The patterns that take part in one step of training, position by position. */
 export class DropoutMask {
@@ -14,11 +16,13 @@ export class DropoutMask {
   positions = 0;
   /** The share of the patterns that was kept. */
   share = 1;
+  vectors: TokenVectors | undefined;
 
   /** Keeps each match with the chance `share`: whole templates are left out, and then single matches. */
-  take({ tokenCount, features }: Matches, share: number, random: Random): this {
+  take({ tokenCount, features, vectors }: Matches, share: number, random: Random): this {
     this.positions = tokenCount + 1;
     this.share = share;
+    this.vectors = vectors;
     this.features = withRoom(this.features, features.length + 1);
     this.ends = withRoom(this.ends, this.positions + 1);
     const perPosition = features.length / this.positions;
@@ -49,6 +53,8 @@ export class Weights {
   readonly width: number;
   /** The row of the pattern that matches everywhere. */
   readonly bias: Float32Array;
+  /** Those on the encoder's vectors, if it has a view. */
+  readonly meaning: VectorWeights | undefined;
   readonly #fieldCount: number;
   readonly #space: FeatureSpace;
   /** For each feature, where its row starts; 0 while it has none. */
@@ -63,7 +69,7 @@ export class Weights {
   #end: number;
   #scores = new Float32Array(0);
 
-  constructor({ space, layers, uses }: TrainingContext) {
+  constructor({ space, layers, uses, view }: TrainingContext) {
     const fieldCount = layers.length;
     this.#space = space;
     this.#fieldCount = fieldCount;
@@ -74,6 +80,7 @@ export class Weights {
     // A value has many inside tokens but one start and one end, so inside weights take smaller steps.
     this.#paces = new Float32Array(this.width).fill(1).fill(0.5, fieldCount, 2 * fieldCount);
     if (fieldCount === 1 || !uses("shared patterns")) this.#paces.fill(0, ROLES.length * fieldCount);
+    this.meaning = view && new VectorWeights(fieldCount, SETTINGS.meaning, this.#paces);
   }
 
   /** From now on only the admitted weights change, and the biases of the first so many roles. The others stay 0. */
@@ -100,7 +107,7 @@ export class Weights {
   }
 
   /** The scores of all positions, which hold until the next call. The kept patterns stand in for those left out. */
-  score({ features, ends, positions, share }: DropoutMask): Float32Array {
+  score({ features, ends, positions, share, vectors }: DropoutMask): Float32Array {
     this.#rows = withRoom(this.#rows, this.#space.size);
     this.#scores = withRoom(this.#scores, positions * this.width);
     const { width, bias } = this;
@@ -120,13 +127,15 @@ export class Weights {
         }
       }
       for (let slot = 0; slot < width; slot++) scores[at + slot] = scores[at + slot]! / share + bias[slot]!;
-      completeScores(scores, at, this.#fieldCount);
     }
+    if (vectors) this.meaning?.addTo(scores, vectors);
+    for (let at = 0; at < positions * width; at += width) completeScores(scores, at, this.#fieldCount);
     return scores;
   }
 
   /** One step of AdaGrad up a gradient that is laid out as the scores are. */
-  update({ features, ends, positions }: DropoutMask, gradient: Float32Array, rate: number): void {
+  update({ features, ends, positions, vectors }: DropoutMask, gradient: Float32Array, rate: number): void {
+    if (vectors) this.meaning?.update(vectors, gradient, rate);
     const { width, bias } = this;
     const rows = this.#rows;
     const { damping, leastGradient } = SETTINGS.fit;

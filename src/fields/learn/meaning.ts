@@ -1,0 +1,158 @@
+// Prepares an encoder's view of a pile. Learning itself is not asynchronous, so the documents get their vectors first.
+import type { Encoder, OnProgress } from "../../encoder/encoder.js";
+import { Matrix } from "../../numeric/matrix.js";
+import { type Random, seededRandom, shuffled } from "../../numeric/random.js";
+import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
+import { InputError, option } from "../../text/input-error.js";
+import { Tokens } from "../../text/tokens.js";
+import { createFinder } from "../extractor.js";
+import type { Finder } from "../finder.js";
+import { DocumentEncoder, passagesOf, standardise } from "../meaning/encode.js";
+import { type Exemplar, type MeaningView, type Projection, packNumbers } from "../meaning/model.js";
+import type { LearnOptions } from "./learner.js";
+import { prepareExamples, valuesOf } from "./training-set.js";
+import { learnWeighted } from "./weighted/index.js";
+import { SETTINGS } from "./weighted/settings.js";
+
+/** What `learn`, `suggest` and `evaluate` take, with `view` among their options. */
+export interface Encoded<D extends Document> {
+  readonly examples: TaggedDocument[];
+  /** All that were given. Those that will be learned from have vectors. */
+  readonly documents: D[];
+  readonly view: MeaningView;
+}
+
+const ROUNDS = 8;
+/** Packing rounds a smaller spread to nothing. */
+const LEAST_SPREAD = 0.01;
+const MOST_EXEMPLARS_OF_FIELD = 40;
+
+function transposed({ rows, columns, values }: Matrix): Matrix {
+  const turned = new Matrix(columns, rows);
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < columns; column++)
+      turned.values[column * rows + row] = values[row * columns + column]!;
+  return turned;
+}
+
+/** Gram and Schmidt's method, in place. A row that the earlier ones already span becomes zero. */
+function orthonormalise(basis: Matrix): Matrix {
+  for (let row = 0; row < basis.rows; row++) {
+    const before = basis.dot(row, basis, row);
+    for (let earlier = 0; earlier < row; earlier++)
+      basis.addToRow(row, -basis.dot(row, basis, earlier), basis, earlier);
+    const left = basis.dot(row, basis, row);
+    basis.addToRow(row, (left > 1e-8 * before ? 1 / Math.sqrt(left) : 0) - 1, basis, row);
+  }
+  return basis;
+}
+
+/** The space of the first principal components of the standardised vectors, by orthogonal iteration. */
+async function fitProjection(vectors: Matrix, encoder: Encoder, random: Random): Promise<Projection> {
+  const { rows, columns, values } = vectors;
+  const mean = Float32Array.from(vectors.columnSums(), (total) => total / rows);
+  const squares = new Matrix(
+    rows,
+    columns,
+    values.map((value, at) => (value - mean[at % columns]!) ** 2),
+  ).columnSums();
+  const spread = Float32Array.from(squares, (total) => Math.max(LEAST_SPREAD, Math.sqrt(total / rows)));
+  standardise(vectors, mean, spread);
+  const scatter = await encoder.multiply(transposed(vectors), vectors);
+  const { dimensions } = SETTINGS.meaning;
+  let basis = new Matrix(
+    dimensions,
+    columns,
+    new Float32Array(dimensions * columns).map(() => random() - 0.5),
+  );
+  for (let round = 0; round < ROUNDS; round++) basis = orthonormalise(await encoder.multiply(basis, scatter));
+  return { mean: packNumbers(mean), spread: packNumbers(spread), components: packNumbers(transposed(basis).values) };
+}
+
+/** Each word of the tagged values once, but no number, which may be private and says little. */
+function exemplarsOf(examples: readonly TaggedDocument[], fields: readonly string[]): Exemplar[] {
+  const byField = new Map(fields.map((field) => [field, new Map<string, Exemplar>()]));
+  const { dimensions } = SETTINGS.meaning;
+  for (const [n, example] of examples.entries()) {
+    const { starts, ends, values } = example.vectors!;
+    for (const { start, end, label } of valuesOf(example)) {
+      const known = byField.get(label);
+      for (let row = starts.findIndex((at) => at >= start); known && row >= 0 && ends[row]! <= end; row++) {
+        const word = example.text.slice(starts[row], ends[row]);
+        if (!/^\p{L}/u.test(word) || known.has(word) || known.size >= MOST_EXEMPLARS_OF_FIELD) continue;
+        known.set(word, {
+          label,
+          word,
+          example: n + 1,
+          vector: packNumbers(values.subarray(row * dimensions, (row + 1) * dimensions)),
+        });
+      }
+    }
+  }
+  return [...byField.values()].flatMap((known) => [...known.values()]);
+}
+
+export function checkMethod({ method }: LearnOptions): void {
+  if (method !== "tplex") return;
+  throw new InputError("meaning-with-tplex", {
+    problem: "TPLEX learns from its own patterns alone.",
+    fix: `Leave out either ${option("meaning")} or ${option("method", "tplex")}.`,
+  });
+}
+
+/**
+ * Encodes the examples, and as many of the documents as learning reads.
+ *
+ * @example
+ * const { view, ...encoded } = await encodeForLearning(examples, documents, encoder);
+ * learn(encoded.examples, encoded.documents, { view });
+ */
+export async function encodeForLearning<D extends Document>(
+  examples: readonly TaggedDocument[],
+  documents: readonly D[],
+  encoder: Encoder,
+  options: LearnOptions & { readonly onEncoding?: OnProgress | undefined } = {},
+): Promise<Encoded<D>> {
+  checkMethod(options);
+  const set = prepareExamples(examples, [], options);
+  let quick: Finder | undefined;
+  const finder = (): Finder =>
+    (quick ??= createFinder(
+      learnWeighted(set, { knowledge: options.knowledge, quick: true }).model,
+      options.knowledge,
+    ));
+  const tokens = new Tokens();
+
+  const sample: D[] = [];
+  const words: (readonly string[])[] = [];
+  let [read, inWords] = [0, 0];
+  const budget = (options.quick ? SETTINGS.fit.quick : 1) * SETTINGS.sample.tokens;
+  const gather = (document: Document): void => {
+    for (const passage of inWords < SETTINGS.meaning.projectionTokens ? passagesOf(document, tokens, finder) : []) {
+      if (inWords < SETTINGS.meaning.projectionTokens) words.push(passage.words);
+      inWords += passage.words.length;
+    }
+  };
+  for (const document of shuffled(documents.toSorted(compareDocuments), seededRandom(options.seed ?? 0))) {
+    if (read >= budget) break;
+    sample.push(document);
+    read += tokens.read(document.text.slice(0, SETTINGS.sample.opening)).count;
+    gather(document);
+  }
+  set.examples.forEach(gather);
+
+  options.onEncoding?.(0, examples.length + sample.length);
+  const projection = await fitProjection(await encoder.words(words), encoder, seededRandom(0));
+  const outline = { encoder: encoder.id, dimensions: SETTINGS.meaning.dimensions, projection };
+  const all = await new DocumentEncoder(outline, encoder, finder).encode<Document>(
+    [...examples, ...sample],
+    options.onEncoding,
+  );
+  const encodedExamples = all.slice(0, examples.length) as TaggedDocument[];
+  const encoded = new Map(sample.map((document, n) => [document, all[examples.length + n] as D]));
+  return {
+    examples: encodedExamples,
+    documents: documents.map((document) => encoded.get(document) ?? document),
+    view: { ...outline, exemplars: exemplarsOf(encodedExamples, set.outline.fields) },
+  };
+}
