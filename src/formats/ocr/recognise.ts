@@ -24,14 +24,13 @@ export interface OcrPage extends Page {
 
 export type OcrReply = OcrPage | { readonly code: string; readonly fault: Fault };
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 // Tuned on 20 scanned till receipts, by the share of their known values that could be found in the text.
 /** In pixels: what letters are scaled to, and the blur that joins the dots of a printer. */
-const LETTER_HEIGHT = E("H", 26);
-const BLUR = E("BLUR", 1);
+const LETTER_HEIGHT = 26;
+const BLUR = 1;
 /** A line with a word less sure than this is read again, stretched by each of these, since tills print narrow letters. */
-const DOUBTFUL = E("DOUBT", 0.85);
-const STRETCHES = (process.env.ST ?? "1.4,1.9").split(",").filter(Boolean).map(Number);
+const DOUBTFUL = 0.85;
+const STRETCHES = [1.4, 1.9];
 
 /** A PDF's page is drawn at 300 dots an inch. */
 const PIXELS_PER_POINT = 300 / 72;

@@ -3,16 +3,8 @@
 import { joinBoxes, packBoxes, type WordBox } from "../../text/boxes.js";
 import type { Document, PackedBoxes, PageSize } from "../../text/document.js";
 import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
-import {
-  CELL_GAP,
-  type Phrase,
-  type PlacedWord,
-  phraseOf,
-  phrasesOf,
-  type Row,
-  readingOrder,
-  withoutSkew,
-} from "./rows.js";
+import { readingOrder } from "./reading-order.js";
+import { CELL_GAP, type Phrase, type PlacedWord, phraseOf, phrasesOf, type Row, withoutSkew } from "./rows.js";
 
 export interface Page extends PageSize {
   /** In the order of their source. */

@@ -1,4 +1,4 @@
-// A page only says where each word stands. This finds its rows, and the order in which they are read.
+// A page only says where each word stands. This finds its phrases and rows.
 
 import type { Box } from "../../text/document.js";
 
@@ -56,7 +56,7 @@ export function phraseOf(word: PlacedWord): Phrase {
   };
 }
 
-function isBeside(a: Phrase, b: Phrase): boolean {
+export function isBeside(a: Phrase, b: Phrase): boolean {
   return Math.abs(a.middle - b.middle) < Math.max(a.height, b.height) / 2;
 }
 
@@ -122,7 +122,7 @@ function standsOver(a: Phrase, b: Phrase): boolean {
 }
 
 /** Starts a new group wherever `parts` holds between a group so far and the next item. */
-function cut<T>(items: readonly T[], parts: (group: readonly T[], next: T) => boolean): T[][] {
+export function cut<T>(items: readonly T[], parts: (group: readonly T[], next: T) => boolean): T[][] {
   const groups: T[][] = [];
   for (const item of items) {
     if (groups.length === 0 || parts(groups.at(-1)!, item)) groups.push([]);
@@ -161,7 +161,7 @@ function isBlank({ words }: Phrase): boolean {
 }
 
 /** Rows from the top down. Two neighbours join where each is the other's nearest. */
-function rowsOf(phrases: readonly Phrase[]): Row[] {
+export function rowsOf(phrases: readonly Phrase[]): Row[] {
   const downwards = phrases.toSorted((a, b) => a.middle - b.middle);
   let rows = cut(downwards, ([first], next) => {
     return next.middle - first!.middle > LEVEL * Math.min(first!.height, next.height);
@@ -178,44 +178,4 @@ function rowsOf(phrases: readonly Phrase[]): Row[] {
     rows = joined;
   }
   return rows;
-}
-
-/** Whether lines read by themselves, as prose and addresses do, and are not the captions or cells of a form. */
-function readsAlone(phrases: readonly Phrase[]): boolean {
-  const lines = rowsOf(phrases).map((row) =>
-    row.phrases.flatMap(({ words }) => words.map(({ text }) => text)).join(" "),
-  );
-  const standsAlone = (line: string): boolean =>
-    !line.endsWith(":") && (/\S \S+ \S|: \S/.test(line) || line.length > 20);
-  return lines.length > 1 && 2 * lines.filter(standsAlone).length > lines.length;
-}
-
-/**
- * Programs draw a column of prose to its foot, then go back up for the next; but they also go back up to fill in a form,
- * or a table column by column. The first starts a region of its own, to be read after; the second joins the rows there.
- */
-function regionsOf(phrases: readonly Phrase[]): Phrase[][] {
-  const blocks = cut(phrases, (block, next) => next.middle < block.at(-1)!.middle && !isBeside(block.at(-1)!, next));
-  return cut(blocks, (region, block) => {
-    const earlier = region.at(-1)!;
-    const [top, foot] = [block[0]!, earlier.at(-1)!];
-    const beside = earlier.filter((phrase) => phrase.middle > top.middle || isBeside(phrase, top));
-    const level = block.filter((phrase) => phrase.middle < foot.middle || isBeside(phrase, foot));
-    const isClear = beside.every(({ right }) => right <= top.left) || beside.every(({ left }) => left >= top.right);
-    return isClear && readsAlone(beside) && readsAlone(level);
-  }).map((region) => region.flat());
-}
-
-/** The rows of a page in reading order. `phrases` are in the order of their source. */
-export function readingOrder(phrases: readonly Phrase[]): Row[] {
-  const regions = regionsOf(phrases.filter(({ words }) => !words[0]!.isFilledIn));
-  if (regions.length === 0) regions.push([]);
-  for (const value of phrases.filter(({ words }) => words[0]!.isFilledIn)) {
-    // It joins the region of the nearest phrase, and one in its own row is nearer than any other.
-    const away = (phrase: Phrase): number =>
-      Math.max(0, value.left - phrase.right, phrase.left - value.right) + 20 * Math.abs(phrase.middle - value.middle);
-    const distances = regions.map((region) => region.reduce((least, phrase) => Math.min(least, away(phrase)), 1e9));
-    regions[distances.indexOf(Math.min(...distances))]!.push(value);
-  }
-  return regions.flatMap(rowsOf);
 }
