@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packageFile } from "../../src/package-file.js";
 import { Alignment, carryTags } from "../../src/text/alignment.js";
 import { serve, spanOf } from "../page/serving.js";
-import { FUZZ } from "../support/fuzz.js";
+import { fuzzing } from "../support/fuzz.js";
 import { fromJsonLines, workspace } from "../support/workspace.js";
 import { tagged } from "./support.js";
 
@@ -97,6 +97,6 @@ test("a word is found at its own place, however the lines are spaced and ordered
           );
       }
     }),
-    FUZZ,
+    fuzzing(),
   );
 });

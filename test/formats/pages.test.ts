@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { PagedText } from "../../src/formats/pages/paged-text.js";
 import { placementOf, wordBoxes } from "../../src/text/boxes.js";
 import type { Document } from "../../src/text/document.js";
-import { FUZZ } from "../support/fuzz.js";
+import { fuzzing } from "../support/fuzz.js";
 import { workspace } from "../support/workspace.js";
 import { drawn, pdfOf } from "./binary-files.js";
 import { csvRows, documentsOf, fixtureBytes } from "./support.js";
@@ -180,7 +180,7 @@ describe("rows from boxes", () => {
         );
         expect(text.match(/\S+/g) ?? []).toHaveLength(found.length);
       }),
-      FUZZ,
+      fuzzing(),
     );
   });
 });

@@ -52,10 +52,12 @@ function byColumns(rows: Row[]): Row[] {
     const crosses = ({ phrases }: Row): boolean => phrases.some((phrase) => phrase.left < edge && phrase.right > edge);
     let start = 0;
     for (const run of cut(rows, (group, next) => crosses(group[0]!) || crosses(next))) {
+      const first = run.findIndex(({ phrases }) => phrases.some(isProse));
+      const last = run.findLastIndex(({ phrases }) => phrases.some(isProse));
       // The last line of a paragraph may be short.
-      const from = start + run.findIndex(({ phrases }) => phrases.some(isProse));
-      const to = start + Math.min(run.length, run.findLastIndex(({ phrases }) => phrases.some(isProse)) + 2);
-      const phrases = from < start ? [] : rows.slice(from, to).flatMap((row) => row.phrases);
+      const closes = last >= 0 && (run[last + 1]?.middle ?? 1e9) - run[last]!.middle < 1.8 * height;
+      const [from, to] = [start + first, start + last + (closes ? 2 : 1)];
+      const phrases = first < 0 ? [] : rows.slice(from, to).flatMap((row) => row.phrases);
       const sides = [phrases.filter((phrase) => phrase.left < edge), phrases.filter((phrase) => phrase.left >= edge)];
       start += run.length;
       if (sides.every(isColumn)) return [rows.slice(0, from), ...sides.map(rowsOf), rows.slice(to)].flatMap(byColumns);
