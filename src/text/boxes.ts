@@ -22,8 +22,14 @@ const WIDTH = 7;
 export function packBoxes(sizes: PackedBoxes["sizes"], words: readonly WordBox[]): PackedBoxes {
   const packed = new Int32Array(WIDTH * words.length);
   words.forEach(({ start, end, left, top, right, bottom, legibility }, word) => {
-    const numbers = [start, end, 10 * left, 10 * top, 10 * right, 10 * bottom, 100 * legibility];
-    packed.set(numbers.map(Math.round), WIDTH * word);
+    const at = WIDTH * word;
+    packed[at] = start;
+    packed[at + 1] = end;
+    packed[at + 2] = Math.round(10 * left);
+    packed[at + 3] = Math.round(10 * top);
+    packed[at + 4] = Math.round(10 * right);
+    packed[at + 5] = Math.round(10 * bottom);
+    packed[at + 6] = Math.round(100 * legibility);
   });
   return { sizes, words: packed };
 }

@@ -38,15 +38,16 @@ function shownBy({ engine, form }: PdfPage, annotation: number): { text: string;
   return { text: chosen.join(", ") || value || entry("V"), isMultiline: (flags & MULTILINE) !== 0 };
 }
 
-/** @param upright Gives the box, on the upright page, of two corners in the file's own space. */
-export function filledInWords(page: PdfPage, upright: (corners: readonly number[]) => Box): PlacedWord[] {
+/** @param upright Gives the box, on the upright page, of a rectangle in the file's own space. */
+export function filledInWords(page: PdfPage, upright: (x0: number, y0: number, x1: number, y1: number) => Box): PlacedWord[] {
   const { api } = page.engine;
   return Array.from({ length: api.FPDFPage_GetAnnotCount(page.page) }, (_, index) => {
     const annotation = api.FPDFPage_GetAnnot(page.page, index);
     const shown = shownBy(page, annotation);
-    const box = shown && upright(page.engine.floats(4, (address) => api.FPDFAnnot_GetRect(annotation, address)));
+    const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] = page.engine.floats(4, (address) => api.FPDFAnnot_GetRect(annotation, address));
+    const box = upright(Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1));
     api.FPDFPage_CloseAnnot(annotation);
-    if (!box || box.right <= box.left || box.bottom <= box.top) return [];
+    if (!shown || box.right <= box.left || box.bottom <= box.top) return [];
     const lines = splitLines(shown.text.trim());
     const size = Math.min(FONT_SIZE, (box.bottom - box.top) / (LINE_HEIGHT * (lines.length - 1) + 1));
     const first = shown.isMultiline || lines.length > 1 ? box.top : (box.top + box.bottom - size) / 2;

@@ -7,8 +7,8 @@ import { type DrawnWord, drawnWords } from "./pdf-words.js";
 import type { PdfPage } from "./pdfium.js";
 import type { PlacedWord } from "./rows.js";
 
-/** The parts of a font's size above and below the baseline. */
-const [ASCENT, DESCENT] = [0.8, 0.2];
+/** The part of a font's size that is above the baseline. */
+const ASCENT = 0.8;
 /** A scan may still have a page number, a fax line or a stamp as text. */
 const STAMP_CHARACTERS = 250;
 /** Beside a few words, a picture is a scan only if it covers this much of the page: a logo is none. */
@@ -72,37 +72,29 @@ export function readPage(page: PdfPage): ReadPage {
   const stated = 90 * api.FPDFPage_GetRotation(page.page);
   const turn = isScan ? stated : uprightTurn(drawn, stated);
 
-  /** The box around some points, given as x, y, x, y… in the file's own space. */
-  const upright = (points: readonly number[]): Box => {
-    const box = { left: 1e9, top: 1e9, right: -1e9, bottom: -1e9 };
-    for (let at = 0; at < points.length; at += 2) {
-      const [x, y] = [points[at]!, points[at + 1]!];
-      const across = turn === 0 ? x - left : turn === 90 ? y - bottom : turn === 180 ? right - x : top - y;
-      const down = turn === 0 ? top - y : turn === 90 ? x - left : turn === 180 ? y - bottom : right - x;
-      box.left = Math.min(box.left, across);
-      box.top = Math.min(box.top, down);
-      box.right = Math.max(box.right, across);
-      box.bottom = Math.max(box.bottom, down);
-    }
-    return box;
+  /** The box, on the upright page, of a rectangle in the file's own space. */
+  const upright = (x0: number, y0: number, x1: number, y1: number): Box => {
+    if (turn === 0) return { left: x0 - left, top: top - y1, right: x1 - left, bottom: top - y0 };
+    if (turn === 90) return { left: y0 - bottom, top: x0 - left, right: y1 - bottom, bottom: x1 - left };
+    if (turn === 180) return { left: right - x1, top: y0 - bottom, right: right - x0, bottom: y1 - bottom };
+    return { left: top - y1, top: right - x1, right: top - y0, bottom: right - x0 };
   };
-  const { right: width, bottom: height } = upright(bounds);
-  const words: PlacedWord[] = [];
+  const { right: width, bottom: height } = upright(left, bottom, right, top);
   let leaning = 0;
-  for (const word of drawn) {
-    const { text, x, y, cos, sin, size, from, to } = word;
-    const [up, down] = [ASCENT * size, DESCENT * size];
+  const words = drawn.map((word): PlacedWord => {
+    const { text, cos, sin, size, from, to } = word;
+    // Its centre, along and above its baseline, and half of its extent in the file's own directions.
+    const along = (from + to) / 2;
+    const above = (ASCENT - 0.5) * size;
+    const x = word.x + along * cos - above * sin;
+    const y = word.y + along * sin + above * cos;
+    const wide = (Math.abs((to - from) * cos) + Math.abs(size * sin)) / 2;
+    const high = (Math.abs((to - from) * sin) + Math.abs(size * cos)) / 2;
+    const box = upright(x - wide, y - high, x + wide, y + high);
     const angle = (directionOf(word, 45) + turn) % 360;
-    // biome-ignore format: a corner to a line
-    const box = upright([
-      x + from * cos - up * sin, y + from * sin + up * cos,
-      x + to * cos - up * sin, y + to * sin + up * cos,
-      x + from * cos + down * sin, y + from * sin - down * cos,
-      x + to * cos + down * sin, y + to * sin - down * cos,
-    ]);
     if (angle === 0 && Math.abs(cos * sin) > 0.002) leaning++;
-    words.push({ text, left: box.left, top: box.top, right: box.right, bottom: box.bottom, angle });
-  }
+    return { text, left: box.left, top: box.top, right: box.right, bottom: box.bottom, angle };
+  });
   const lacks = isScan ? "text" : 2 * unknown > letters ? "meaning of its letters" : undefined;
   return {
     width,

@@ -20,6 +20,8 @@ export interface DrawnWord {
 // In sizes of the font.
 /** Letters this far apart are of two words, where PDFium too sees a gap; and wherever they are `WIDE_GAP` apart. */
 const WORD_GAP = 0.1;
+/** On a page that draws its spaces, a smaller gap than this is only loose type. */
+const SPACED_WORD_GAP = 0.18;
 const WIDE_GAP = 0.5;
 /** More than kerning ever takes back: the next cell starts under the end of this one. */
 const OVERLAP = 0.25;
@@ -98,7 +100,9 @@ class Characters {
     const b = Math.sign(stated || 1) * view.getFloat32(results + 4, true);
     const scale = Math.sqrt(a * a + b * b) || 1;
     const area = a * view.getFloat32(results + 12, true) - b * view.getFloat32(results + 8, true);
-    const [size, cos, sin] = [Math.abs((stated * area) / scale), a / scale, b / scale];
+    const size = Math.abs((stated * area) / scale);
+    const cos = a / scale;
+    const sin = b / scale;
     // A font of drawn glyphs may have any scale of its own, so that only the box tells its size.
     const drawn = Math.abs(this.height * cos) + Math.abs(this.width * sin);
     const trusted = drawn > 4 * size || (size > 72 && drawn < size / 20) ? drawn : size;
@@ -132,12 +136,13 @@ export function drawnWords(page: PdfPage): { words: DrawnWord[]; unknown: number
   const words: DrawnWord[] = [];
   let { view } = page.engine;
   let word: DrawnWord | undefined;
+  let wordGap = WORD_GAP;
   let [unknown, lastStart, lastEnd, last, mayPart] = [0, 0, 0, "", false];
   for (let index = 0; index < count; index++) {
     const code = direct.FPDFText_GetUnicode(text, index);
     if (isSpace(code)) {
       if (direct.FPDFText_IsGenerated(text, index) === 1) mayPart = true;
-      else word = undefined;
+      else [word, wordGap] = [undefined, SPACED_WORD_GAP];
       continue;
     }
     let letter = code > 32 && code < 0xad ? String.fromCharCode(code) : characters.letter(index, code);
@@ -145,19 +150,21 @@ export function drawnWords(page: PdfPage): { words: DrawnWord[]; unknown: number
     if (letter === "\ufffd" || direct.FPDFText_HasUnicodeMapError(text, index) === 1) unknown++;
     characters.measure(index, view);
     if (word) {
-      const [start, end] = [characters.startIn(word), characters.endIn(word)];
+      const start = characters.startIn(word);
+      const end = characters.endIn(word);
       const rise = Math.abs((characters.y - word.y) * word.cos - (characters.x - word.x) * word.sin) / word.size;
       const shared = Math.min(end, lastEnd) - Math.max(start, lastStart);
+      const isAccent = (code === 0x60 || code >= 0xa8) && ACCENTS.has(letter);
       const isStacked = rise < 0.6 && shared > Math.min(end - start, lastEnd - lastStart) / 2;
-      if (isStacked && ACCENTS.has(letter) !== ACCENTS.has(last)) {
+      if (isStacked && isAccent !== ACCENTS.has(last)) {
         word.text = word.text.slice(0, -last.length);
-        letter = ACCENTS.has(letter) ? accented(last, letter) : accented(letter, last);
+        letter = isAccent ? accented(last, letter) : accented(letter, last);
       } else {
         // The letters of a ligature share one place, and in some scripts the next letter stands to the left.
         const gap = start === lastStart ? 0 : code >= 0x300 ? Math.max(0, -shared) : start - lastEnd;
-        const isApart = gap > (mayPart ? WORD_GAP : WIDE_GAP) * word.size || gap < -OVERLAP * word.size;
-        const isOver = gap < 0 && start > lastStart - WIDE_GAP * word.size && ACCENTS.has(letter);
-        if ((isApart && !isOver) || rise > (ACCENTS.has(letter) ? 0.6 : RAISED)) word = undefined;
+        const isApart = gap > (mayPart ? wordGap : WIDE_GAP) * word.size || gap < -OVERLAP * word.size;
+        const isOver = gap < 0 && start > lastStart - WIDE_GAP * word.size && isAccent;
+        if ((isApart && !isOver) || rise > (isAccent ? 0.6 : RAISED)) word = undefined;
       }
     }
     if (!word) {
