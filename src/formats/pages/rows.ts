@@ -29,14 +29,15 @@ export interface Row {
   readonly height: number;
 }
 
-// Distances are in heights of the text. They were set by reading forms, invoices and photographed receipts.
+// Distances are in heights of the text. They were tuned on 150 photographed receipts, by the amounts that share a line
+// with their captions, and checked by reading forms and invoices.
 
 /** What parts two cells, and no two words of a sentence. */
 export const CELL_GAP = 1;
 /** Phrases this close across the line are in one row, even where one runs into the other. */
 const LEVEL = 0.22;
 /** Rows this close are one, unless a phrase of one stands over a phrase of the other. */
-const NEARLY_LEVEL = 0.62;
+const NEARLY_LEVEL = 0.7;
 /** Of a photograph, about 6 degrees. */
 const STEEPEST_SLOPE = 0.1;
 const SLOPE_STEP = 0.004;
@@ -99,7 +100,7 @@ function alignment(phrases: readonly Phrase[]): number {
     let best = 0;
     for (const other of sorted.slice(index + 1, index + 4)) {
       if (standsOver(phrase, other)) continue;
-      best = Math.max(best, 1 - (other.middle - phrase.middle) / (0.25 * (phrase.height + other.height)));
+      best = Math.max(best, 1 - (other.middle - phrase.middle) / (0.18 * (phrase.height + other.height)));
     }
     score += best;
   });
@@ -111,7 +112,7 @@ export function withoutSkew(phrases: readonly Phrase[]): Phrase[] {
   let best = { slope: 0, score: alignment(phrases) };
   for (let slope = -STEEPEST_SLOPE; slope <= STEEPEST_SLOPE; slope += SLOPE_STEP) {
     // A steep slope can pair each caption with the next one's amount just as well, so it must do clearly better.
-    const score = alignment(levelled(phrases, slope)) * (1 - 3 * Math.abs(slope));
+    const score = alignment(levelled(phrases, slope)) * (1 - 1.5 * Math.abs(slope));
     if (score > best.score) best = { slope, score };
   }
   return levelled(phrases, best.slope);
