@@ -9,6 +9,7 @@ import { formats } from "./suites/formats.js";
 import { items } from "./suites/items.js";
 import { library } from "./suites/library.js";
 import { page } from "./suites/page.js";
+import { pages } from "./suites/pages.js";
 import { queue } from "./suites/queue.js";
 import { scaling } from "./suites/scaling.js";
 import { service } from "./suites/service.js";
@@ -27,6 +28,7 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
   ["page", ["The tagging page, in Chromium", page]],
   ["library", ["Through the library", library]],
   ["formats", ["Reading and writing", formats]],
+  ["pages", ["PDFs and scans: reading, OCR and drawing", pages]],
   ["scaling", ["Scaling", scaling]],
   ["items", ["A long table", items]],
   ["service", ["The service", service]],

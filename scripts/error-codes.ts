@@ -38,7 +38,7 @@ export const ERROR_CODES: Readonly<Record<string, string>> = {
   "no-seed-rules": "The file of seed rules has none.",
   "no-seeds": "No document has a topic.",
   "no-tags": "The examples have no tags.",
-  "no-text": "A record has no text.",
+  "no-text": "A record has no text, or a PDF or picture has none that can be read.",
   "no-worker": "No worker came to the queue in time.",
   "not-english": "Topics were asked of documents that are not in English.",
   "not-text": "The file is neither text nor in a known format.",

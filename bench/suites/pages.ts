@@ -7,13 +7,16 @@ import { figure, printHeader, printRow } from "../table.js";
 import type { Workbench } from "../workbench.js";
 
 /** Prints the processor's seconds in all of the shell's children. */
-const POPPLER = 'command -v pdftotext >/dev/null || exit 0; for f in "$0"/*.pdf; do pdftotext -bbox "$f" /dev/null; done; times';
+const POPPLER =
+  'command -v pdftotext >/dev/null || exit 0; for f in "$0"/*.pdf; do pdftotext -bbox "$f" /dev/null; done; times';
 const RENDERED = 10;
 
 async function popplerSeconds(folder: string): Promise<number | undefined> {
   const { stdout } = await measure(["sh", "-c", POPPLER, folder], folder);
   const times = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  return times.length > 0 ? times.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0) : undefined;
+  return times.length > 0
+    ? times.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0)
+    : undefined;
 }
 
 /** The slowest of some first pages, once the libraries are loaded. */
@@ -30,11 +33,19 @@ async function renderMilliseconds(files: readonly string[]): Promise<number> {
 /** One rule stands for the model, so that the time is that of reading. OCR starts with an empty cache. */
 export async function pages(bench: Workbench): Promise<void> {
   const root = resolve(bench.settings.data, "pages");
-  const names = bench.settings.corpora?.split(",") ?? readdirSync(root).filter((name) => existsSync(join(root, name, "docs")));
+  const names =
+    bench.settings.corpora?.split(",") ?? readdirSync(root).filter((name) => existsSync(join(root, name, "docs")));
   const rules = bench.write("total.rules", "always total: Total [<num>]\n");
   const usual = process.env.GLEANERY_CACHE;
   process.env.GLEANERY_CACHE = bench.path("cache");
-  printHeader("Corpus", "Seconds", "Peak MB", "Again, on one thread: CPU seconds", "`pdftotext -bbox`", "Drawing a page, ms");
+  printHeader(
+    "Corpus",
+    "Seconds",
+    "Peak MB",
+    "Again, on one thread: CPU seconds",
+    "`pdftotext -bbox`",
+    "Drawing a page, ms",
+  );
   for (const name of names) {
     const folder = join(root, name, "docs");
     const files = readdirSync(folder).map((file) => join(folder, file));

@@ -1,7 +1,9 @@
 import { shortenedFields } from "../fields/checks/profile.js";
+import { keptOfExamples } from "../fields/examples.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { unfamiliarity } from "../fields/familiarity.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
+import { withCurrentText } from "../formats/examples/current-text.js";
 import {
   checkOutput,
   type InputFile,
@@ -75,7 +77,11 @@ export async function extractFiles(
   const { onWarning } = options;
   if (!("batches" in inputs)) await checkOutput(options.output, inputs);
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
-  const setup = await extractSetup(model, corpus.files, options);
+  // A model of format 1 has its examples' text, as an older reader gave it. One that comes with a corpus is fresh.
+  const stored = "batches" in inputs ? undefined : model?.wholeExamples;
+  const examples = stored && (await withCurrentText(stored, () => corpus.files, { ...options, ...corpus.reading }));
+  const current = examples ? { ...model!, ...keptOfExamples(examples) } : model;
+  const setup = await extractSetup(current, corpus.files, options);
   const { layout } = setup;
   const rows = { rows: 0, rowsToCheck: 0 };
   const onFinished = (tally: RowTally): unknown => Object.assign(rows, tally);

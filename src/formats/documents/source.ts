@@ -32,7 +32,7 @@ export interface ReadOptions {
   readonly ocrLanguage?: string | undefined;
   /** The number of threads. By default, as many cores as the input is large enough to repay. */
   readonly jobs?: number | undefined;
-  /** Set by a run for its threads: the number of pages that all of them have in OCR just now. @internal */
+  /** @internal Set by a run for its threads: the number of pages that all of them have in OCR just now. @internal */
   readonly ocrLoad?: Int32Array | undefined;
   readonly textColumn?: string | undefined;
   readonly idColumn?: string | undefined;

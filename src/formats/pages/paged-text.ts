@@ -26,7 +26,9 @@ const UNSPACED = /^[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}$/;
 
 /** The page's main writing, then any at another angle, such as a stamp across the page or a note up its edge. */
 function blocksOf({ words, isScanned }: Page): Row[][] {
-  const angles = [0, ...new Set(words.filter(({ angle }) => angle).map(({ angle }) => angle!))].sort((a, b) => Math.abs(a) - Math.abs(b));
+  const angles = [0, ...new Set(words.filter(({ angle }) => angle).map(({ angle }) => angle!))].sort(
+    (a, b) => Math.abs(a) - Math.abs(b),
+  );
   return angles.map((wanted) => {
     const phrases = phrasesOf(words.filter(({ angle = 0 }) => angle === wanted));
     return readingOrder(isScanned ? withoutSkew(phrases) : phrases);

@@ -39,12 +39,17 @@ function shownBy({ engine, form }: PdfPage, annotation: number): { text: string;
 }
 
 /** @param upright Gives the box, on the upright page, of a rectangle in the file's own space. */
-export function filledInWords(page: PdfPage, upright: (x0: number, y0: number, x1: number, y1: number) => Box): PlacedWord[] {
+export function filledInWords(
+  page: PdfPage,
+  upright: (x0: number, y0: number, x1: number, y1: number) => Box,
+): PlacedWord[] {
   const { api } = page.engine;
   return Array.from({ length: api.FPDFPage_GetAnnotCount(page.page) }, (_, index) => {
     const annotation = api.FPDFPage_GetAnnot(page.page, index);
     const shown = shownBy(page, annotation);
-    const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] = page.engine.floats(4, (address) => api.FPDFAnnot_GetRect(annotation, address));
+    const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] = page.engine.floats(4, (address) =>
+      api.FPDFAnnot_GetRect(annotation, address),
+    );
     const box = upright(Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1));
     api.FPDFPage_CloseAnnot(annotation);
     if (!shown || box.right <= box.left || box.bottom <= box.top) return [];
