@@ -130,6 +130,7 @@ export class Extractor {
       ({ start, end, label, confidence }): Value => ({ start, end, label, text: text.slice(start, end), confidence }),
     );
     for (const step of this.steps) values = step.apply(document, values);
+    if (document.boxes) values = values.map((value) => asLegible(value, document));
     return this.matcher ? applyRules(text, values, this.matcher.matches(document), this.#scope, onOverruled) : values;
   }
 
@@ -137,4 +138,13 @@ export class Extractor {
   exampleFor(document: Document): TaggedDocument | undefined {
     return this.#examples.find(document);
   }
+}
+
+/** OCR gives most words that it reads rightly more than this. */
+const LEGIBLE = 0.8;
+
+/** A value is less sure for a word that OCR doubts: down to a third, since such a word is still often right. */
+function asLegible(value: Value, document: Document): Value {
+  const doubt = 1 - (placementOf(document, value)?.legibility ?? 1) / LEGIBLE;
+  return doubt > 0 ? { ...value, confidence: value.confidence * (1 - (2 / 3) * doubt) } : value;
 }

@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { PagedText } from "../../src/formats/pages/paged-text.js";
+import { Extractor, learn } from "../../src/index.js";
 import { placementOf, wordBoxes } from "../../src/text/boxes.js";
 import type { Document } from "../../src/text/document.js";
+import { spanOf } from "../page/serving.js";
 import { fuzzing } from "../support/fuzz.js";
 import { workspace } from "../support/workspace.js";
 import { drawn, pdfOf } from "./binary-files.js";
@@ -113,6 +115,29 @@ describe("rows from boxes", () => {
       legibility: 0.41,
     });
     expect((await documentsOf({ "a.hocr": "<p>Hello</p>" }))[0].problem).toMatch(/no words with boxes/);
+  });
+
+  test("a word that OCR doubts lowers its value's confidence", async () => {
+    const slip = (room: string, sure = 95) =>
+      hocr([
+        ["Room:", 40, 50],
+        [room, 200, 50],
+        ["Paid in full", 40, 90],
+      ]).replace(`'>${room}`, `; x_wconf ${sure}'>${room}`);
+    const [a, b, clear, blurred] = await documentsOf({
+      "1.hocr": slip("Teal"),
+      "2.hocr": slip("Plum"),
+      "3.hocr": slip("Fern"),
+      "4.hocr": slip("Fern", 20),
+    });
+    const tagged = [a, b].map((each) => ({
+      ...each,
+      spans: [spanOf(each.text, "room", /Teal|Plum/.exec(each.text)![0])],
+    }));
+    const extractor = new Extractor(learn(tagged, []));
+    const [[sure], [doubted]] = [clear, blurred].map((document) => extractor.extract(document));
+    expect([sure.text, doubted.text]).toEqual(["Fern", "Fern"]);
+    expect(doubted.confidence).toBeCloseTo(sure.confidence / 2);
   });
 
   test.each([-0.04, 0, 0.04])("the cells of a receipt photographed at a slope of %f join their rows", async (slope) => {
