@@ -5,6 +5,7 @@ import { delimiter, join } from "node:path";
 export const PROGRAMS = {
   chromium: { setting: "CHROMIUM", names: ["chromium", "chromium-browser", "google-chrome"], debian: "chromium" },
   redis: { setting: "REDIS_SERVER", names: ["redis-server", "valkey-server"], debian: "redis-server" },
+  libreOffice: { setting: "SOFFICE", names: ["soffice", "libreoffice"], debian: "libreoffice-calc-nogui" },
 };
 
 export function findProgram({ setting, names }) {

@@ -1,8 +1,9 @@
 import { exec, spawn } from "node:child_process";
-import { cpSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { csvRows } from "../formats/support.js";
 import { fromJsonLines, Running, Workspace } from "../support/workspace.js";
 
 const source = new Workspace();
@@ -37,6 +38,13 @@ test("the package is under 20 MB, and publint and attw find nothing wrong", asyn
   await shell(`${tool("attw")} "${packed}" --profile esm-only`);
 });
 
+test("the install, with all that it depends on, is under 250 MB", () => {
+  const entries = readdirSync(user.path("node_modules"), { recursive: true, encoding: "utf8" });
+  const bytes = entries.reduce((total, entry) => total + lstatSync(user.path(`node_modules/${entry}`)).size, 0);
+  expect(bytes).toBeGreaterThan(statSync(packed).size);
+  expect(bytes).toBeLessThan(250e6);
+});
+
 test("every dependency is used", async () => {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const code = await shell('git grep -h -E "import|require|from" -- src', ".");
@@ -60,21 +68,40 @@ test("topics are learned and labelled", async () => {
   expect(new Set(labels.flatMap(({ topic }) => topic ?? [])).size).toBeGreaterThan(1);
 });
 
-test("the page is served", async () => {
-  const call = [
-    "node_modules/gleanery/dist/cli.js",
-    "tag",
-    `${EXAMPLES}/untagged`,
-    "--project",
-    "project",
-    "--port",
-    "0",
-  ];
-  const server = new Running(spawn(process.execPath, call, { cwd: user.folder }));
+/** Starts a command that runs until the test ends. */
+function serve(call: string) {
+  const options = { cwd: user.folder, env: { ...process.env, GLEANERY_TOKEN: "token" } };
+  const server = new Running(
+    spawn(process.execPath, ["node_modules/gleanery/dist/cli.js", ...call.split(" ")], options),
+  );
   onTestFinished(async () => {
     server.child.kill();
     await server.ended;
   });
+  return server;
+}
+
+test("a ledger teaches a model, and the service reads a scan's items with it", async () => {
+  await shell(
+    `npx gleanery learn "${EXAMPLES}/invoices/pdf/0*" --examples ${EXAMPLES}/invoices/ledger.csv -o invoices.json`,
+  );
+  const [address] = await serve("serve --model invoices.json --rows records --jobs 1").printed(/http:\S+(?=\n)/);
+  const body = readFileSync(user.path(`${EXAMPLES}/invoices/pdf/11-scan.pdf`));
+  const response = await fetch(`${address}/extract`, {
+    method: "POST",
+    body,
+    headers: { authorization: "Bearer token" },
+  });
+  const [header, ...answers] = csvRows(readFileSync("test/fixtures/invoice-answers.csv", "utf8"));
+  const descriptions = answers
+    .filter(([file]) => file.endsWith("11-scan.pdf"))
+    .map((row) => row[header.indexOf("description")]);
+  expect(descriptions.length).toBeGreaterThan(1);
+  expect(fromJsonLines(await response.text()).map(({ description }) => description)).toEqual(descriptions);
+});
+
+test("the page is served", async () => {
+  const server = serve(`tag ${EXAMPLES}/untagged --project project --port 0`);
   const [address] = await server.printed(/http:\/\/(?:127\.0\.0\.1|localhost):\S+(?=\s)/);
   const script = (await (await fetch(address)).text()).match(/<script[^>]* src="([^"]+)"/)![1]!;
   const response = await fetch(new URL(script, address));
