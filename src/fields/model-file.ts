@@ -1,3 +1,4 @@
+import { profileExamples } from "./checks/profile.js";
 import { LIST_PREFIX } from "../text/classes/index.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
@@ -49,7 +50,7 @@ export function parseModel(json: string, file?: string): FieldModel {
 
 /** Its patterns have no records, but it has the examples in which to count them. */
 function fromVersion1(stored: StoredJson): StoredModel {
-  const model = stored.read(storedModel1);
+  const { usualWords, ...model } = stored.read(storedModel1);
   const examples = model.examples.map(({ spans, rejected, alternatives, ...rest }): TaggedDocument => {
     const offsets = new Offsets(rest.text);
     const convert = (list: readonly Span[]): Span[] => list.map((span) => offsets.inUnits(span));

@@ -67,7 +67,6 @@ const contents = {
   patterns: z.custom<unknown[]>(Array.isArray),
   wordLists: z.array(z.strictObject({ name: z.string(), entries: words })),
   wordGroups: z.array(z.strictObject({ name: z.string(), value: z.string(), words })),
-  usualWords: z.optional(z.strictObject({ words, share: chance })),
   repeatedFields: words,
   examples: z.array(exampleTags),
 };
@@ -108,6 +107,7 @@ export const storedModel = z.discriminatedUnion("method", [weighted, tplex]);
 export type StoredModel = z.infer<typeof storedModel>;
 
 const firstVersion = {
+  usualWords: z.optional(z.unknown()),
   repeatedFields: z.optional(z.never()),
   examples: z.array(z.strictObject({ id: z.string(), text: z.string(), ...tags })),
 };

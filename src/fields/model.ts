@@ -78,8 +78,6 @@ export interface ModelBase {
   readonly wholeExamples?: readonly TaggedDocument[] | undefined;
   /** The fields that an example has several different values of. */
   readonly repeatedFields: readonly string[];
-  /** Absent if the model saw too few documents to tell. See `unfamiliarity`. */
-  readonly usualWords?: UsualWords;
 
   // The optional parts. Each is learned by a stage (learn/index.ts), stored by a schema (model-schema.ts), and applied
   // by a step (extractor.ts).
@@ -89,12 +87,6 @@ export interface ModelBase {
   readonly choice?: ChoiceModel | undefined;
   /** This one is learned and applied along with the patterns, since it adds to their scores. */
   readonly meaning?: MeaningModel | undefined;
-}
-
-/** The commonest words of the documents that a model learned from, and the share of their tokens that those make. */
-export interface UsualWords {
-  readonly words: readonly string[];
-  readonly share: number;
 }
 
 /** What the default learner knows of a field's values besides its patterns. Scores add to the patterns' weights. */

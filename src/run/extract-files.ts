@@ -1,7 +1,7 @@
 import { shortenedFields } from "../fields/checks/profile.js";
 import { keptOfExamples } from "../fields/examples.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
-import { unfamiliarity } from "../fields/familiarity.js";
+import { counted, withCommas } from "../text/wording.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
 import { withCurrentText } from "../formats/examples/current-text.js";
 import {
@@ -100,9 +100,12 @@ export async function extractFiles(
     (resumeFrom: ResultCheckpoint | undefined) => openResults(layout, { resumeFrom, onWarning, onFinished }),
   );
   const count = (name: string): number => counts.get(name) ?? 0;
-  const tally = { words: count(COUNTS.words), usual: count(COUNTS.usualWords) };
-  const unfamiliar = model?.usualWords && unfamiliarity(model.usualWords, tally);
-  if (unfamiliar) onWarning?.(unfamiliar);
+  const unlike = count(COUNTS.unlike);
+  // A few in any pile are unusual, and `check` has marked them.
+  if (unlike > documents / 10) {
+    const some = `${withCommas(unlike)} of ${counted(documents, "document")} ${unlike === 1 ? "looks" : "look"}`;
+    onWarning?.(`${some} unlike those that the model learned from. Check the results, or add a few such to the examples.`);
+  }
   const withField = new Map(layout.fields.map((field) => [field, count(COUNTS.withField(field))]));
   return { documents, unreadable, incomplete, ...rows, withField, withNothing: count(COUNTS.withNothing) };
 }

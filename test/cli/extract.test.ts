@@ -60,7 +60,7 @@ test("documents unlike those that the model learned from get a warning, and like
   w.write({ "other.txt": "Mix flour and butter, then leave the dough to rest somewhere cool. ".repeat(20) });
   await w.output("learn some.jsonl --examples tagged -o model.json");
   expect((await w.run("extract more.jsonl --model model.json")).stderr).not.toContain("warning");
-  expect((await w.run("extract other.txt --model model.json")).stderr).toMatch(/warning: .*look unlike.* only 8%/);
+  expect((await w.run("extract other.txt --model model.json")).stderr).toMatch(/warning: 1 of 1 document looks unlike/);
 });
 
 test("suggest lists untagged documents, with or without examples", async () => {

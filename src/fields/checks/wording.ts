@@ -14,7 +14,7 @@ export interface UsualWording {
   readonly leastCoverage: number;
   /** or if they make less of its own words than this, */
   readonly leastDensity: number;
-  /** or, where examples are too short to share a wording, if it has more tokens than this. */
+  /** or, where the examples are only a few words long, if it has more tokens than this. */
   readonly mostTokens?: number | undefined;
 }
 
@@ -76,15 +76,19 @@ export function usualWording(examples: readonly Document[]): UsualWording {
   const openings = read.map(openingWords);
   const ascending = (numbers: number[]): number[] => numbers.sort((a, b) => a - b);
   const middle = read.length >> 1;
-  if (ascending(openings.map(({ size }) => size))[middle]! < FEWEST_WORDS) {
-    const longest = examples.reduce((most, { text }) => Math.max(most, tokenise(text.slice(0, 2000)).count), 0);
-    return { words: [], leastCoverage: 0, leastDensity: 0, mostTokens: Math.max(5 * longest, 3 * FEWEST_WORDS) };
-  }
   const words = sharedWords(openings);
-  if (read.length === 1) return { words, leastCoverage: 0.2, leastDensity: 0 };
-  const likenesses = read.map((tokens, at) => new WordingMeter(sharedWords(openings.toSpliced(at, 1))).measure(tokens));
+  const others = (at: number): WordingMeter => new WordingMeter(sharedWords(openings.toSpliced(at, 1)));
+  const likenesses = read.map((tokens, at) => others(at).measure(tokens));
   const coverages = ascending(likenesses.map(({ coverage }) => coverage));
   const least = coverages[0]!;
+  if (ascending(openings.map(({ size }) => size))[middle]! < FEWEST_WORDS) {
+    const longest = examples.reduce((most, { text }) => Math.max(most, tokenise(text.slice(0, 2000)).count), 0);
+    const limits = { leastDensity: 0, mostTokens: Math.max(5 * longest, 3 * FEWEST_WORDS) };
+    // Short texts share a wording only if they follow a template, as the lines of a log do.
+    const hasTemplate = read.length > 2 && least >= 0.3;
+    return hasTemplate ? { words, leastCoverage: toHundredths(least / 2), ...limits } : { words: [], leastCoverage: 0, ...limits };
+  }
+  if (read.length === 1) return { words, leastCoverage: 0.2, leastDensity: 0 };
   return {
     words,
     // Examples of one template have nearly all of it, so that a document with a fifth less is of another.
@@ -131,7 +135,8 @@ export class WordingMeter {
   }
 
   isUnlike(tokens: Tokens, { leastCoverage, leastDensity, mostTokens }: UsualWording): boolean {
-    if (mostTokens !== undefined) return tokens.count > mostTokens;
+    if (tokens.count > (mostTokens ?? tokens.count)) return true;
+    if (this.#total === 0) return false;
     const { coverage, density, words } = this.measure(tokens);
     return coverage < leastCoverage || (density < leastDensity && words >= FEWEST_WORDS);
   }

@@ -12,7 +12,6 @@ import {
 import { InputError } from "../../text/input-error.js";
 import { type TokenSplit, Tokens } from "../../text/tokens.js";
 import { keptOfExamples } from "../examples.js";
-import { findUsualWords } from "../familiarity.js";
 import { ANY_FIELD } from "../model.js";
 import type { LearnOptions, TrainingSet } from "./learner.js";
 import { learnTokenSplits } from "./token-splits.js";
@@ -131,7 +130,6 @@ export function prepareExamples(
   const seen = new Set(examples.map(({ text }) => text));
   const untagged = documents.toSorted(compareDocuments).filter(({ text }) => !seen.has(text) && seen.add(text));
   const cuts = learnTokenSplits(examples, fields);
-  const usualWords = findUsualWords([...examples, ...untagged]);
   const outline = {
     fields,
     tagNames: (options.tagNames ?? fields).toSorted(compareText),
@@ -140,7 +138,6 @@ export function prepareExamples(
     wordLists: options.wordLists ?? [],
     wordGroups: [],
     ...keptOfExamples(examples),
-    ...(usualWords && { usualWords }),
   };
   return { outline, examples, untagged };
 }

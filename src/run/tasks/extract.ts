@@ -1,7 +1,6 @@
 import { isMainThread } from "node:worker_threads";
-import { Checker } from "../../fields/checks/checker.js";
+import { Checker, UNLIKE_EXAMPLES } from "../../fields/checks/checker.js";
 import { Extractor } from "../../fields/extractor.js";
-import { tallyWords } from "../../fields/familiarity.js";
 import type { FieldModel } from "../../fields/model.js";
 import type { Rules } from "../../fields/rules/rule.js";
 import { type ResultChunk, type ResultLayout, resultFormatter, type SourceDocument } from "../../formats/index.js";
@@ -22,8 +21,7 @@ export interface ExtractSetup {
 export const COUNTS = {
   withField: (field: string): string => `field:${field}`,
   withNothing: "nothing",
-  words: "words",
-  usualWords: "usual words",
+  unlike: "unlike",
 } as const;
 
 /** Threads that work side by side have a core each. */
@@ -37,16 +35,16 @@ export async function extractTask(setup: ExtractSetup): Promise<Work<ResultChunk
   const extractor = new Extractor(model, { rules, minConfidence, knowledge: shippedKnowledge });
   const format = await resultFormatter(layout);
   const checker = new Checker(extractor, layout);
-  const usualWords = new Set(model?.usualWords?.words);
   const encode = model?.meaning && (await encoderOnThisThread(extractor, setup));
   return async (read: SourceDocument[]) => {
     const documents = encode ? await encode(read) : read;
     const tallies = new Map(layout.fields.map((field) => [field, { documents: 0, last: -1 }]));
-    let withNothing = 0;
+    let [withNothing, unlike] = [0, 0];
     const chunk = format(documents, (document, index) => {
       // A document that could not be read has its `problem`.
       const { values, checks } = checker.check(document, layout.check && !document.unreadable);
       if (values.length === 0 && !document.unreadable) withNothing++;
+      if (checks[0]?.reasons.includes(UNLIKE_EXAMPLES)) unlike++;
       for (const { label } of values) {
         const tally = tallies.get(label)!;
         if (tally.last !== index) tally.documents++;
@@ -55,11 +53,7 @@ export async function extractTask(setup: ExtractSetup): Promise<Work<ResultChunk
       return [document, values, checks];
     });
     const counts = new Map(Array.from(tallies, ([field, tally]) => [COUNTS.withField(field), tally.documents]));
-    counts.set(COUNTS.withNothing, withNothing);
-    if (usualWords.size > 0) {
-      const { words, usual } = tallyWords(documents, usualWords);
-      counts.set(COUNTS.words, words).set(COUNTS.usualWords, usual);
-    }
+    counts.set(COUNTS.withNothing, withNothing).set(COUNTS.unlike, unlike);
     return { chunk, counts };
   };
 }
