@@ -2,7 +2,7 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
-import { checkAccuracy, fieldAccuracy, ledgerAccuracy, topicAccuracy } from "./suites/accuracy.js";
+import { checkAccuracy, fieldAccuracy, ledgerAccuracy, ledgerCheckAccuracy, topicAccuracy } from "./suites/accuracy.js";
 import { append } from "./suites/append.js";
 import { fields } from "./suites/fields.js";
 import { formats } from "./suites/formats.js";
@@ -21,6 +21,7 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
   ["field-accuracy", ["Fields: accuracy by exact span", fieldAccuracy]],
   ["check-accuracy", ["Cells, and what `check` lets pass", checkAccuracy]],
   ["ledger-accuracy", ["PDFs and scans from a ledger: accuracy by value", ledgerAccuracy]],
+  ["ledger-check-accuracy", ["PDFs and scans, and what `check` lets pass", ledgerCheckAccuracy]],
   ["topic-accuracy", ["Topics: accuracy from five seeds each", topicAccuracy]],
   ["start", ["Starting", start]],
   ["fields", ["Fields, through the command", fields]],

@@ -127,27 +127,47 @@ export function fieldAccuracy(bench: Workbench): Promise<void> {
   });
 }
 
+interface JudgedCell {
+  readonly isRight: boolean;
+  readonly passes: boolean;
+}
+
 /** A cell is right if it has no wrong value, and is empty only where the document has none. It passes if `check` omits it. */
+function judgeCell(
+  rows: readonly Row[],
+  field: string,
+  found: readonly string[],
+  wanted: readonly string[],
+  alike: (a: string, b: string) => boolean,
+): JudgedCell[] {
+  const passes = !valuesOf(rows, "check").some((reason) => reason.split(":")[0]!.trim() === field);
+  const isRight =
+    found.length > 0 ? found.every((value) => wanted.some((other) => alike(value, other))) : wanted.length === 0;
+  // A cell that is rightly empty, and passes, would flatter every figure.
+  return found.length === 0 && isRight && passes ? [] : [{ isRight, passes }];
+}
+
+const CHECK_HEADINGS = ["Right", "Passed", "Right of those passed"];
+
+function checkScores(cells: readonly JudgedCell[]): number[] {
+  const passed = cells.filter(({ passes }) => passes);
+  const right = (some: typeof cells): number => (100 * some.filter(({ isRight }) => isRight).length) / some.length;
+  return [right(cells), (100 * passed.length) / cells.length, right(passed)];
+}
+
 export function checkAccuracy(bench: Workbench): Promise<void> {
-  return printMeans(bench, "spans", ["Right", "Passed", "Right of those passed"], 3, async (corpus, draw) => {
+  return printMeans(bench, "spans", CHECK_HEADINGS, 3, async (corpus, draw) => {
     const [examples, rest] = await extractRest(bench, corpus, draw, "found.csv");
     const fields = [...new Set(examples.flatMap(({ spans }) => spans.map(({ label }) => label)))];
     const cells = readRows(bench.path("found.csv")).flatMap((row, at) =>
       fields.flatMap((field) => {
         const { text, spans } = rest[at]!;
-        const wanted = spans.flatMap(({ start, end, label }) =>
-          label === field ? lettersOf(text.slice(start, end)) : [],
-        );
-        const found = valuesIn(row[`${field}_2`] ?? row[field]).map(lettersOf);
-        const passes = !valuesIn(row.check).some((reason) => reason.split(":")[0]!.trim() === field);
-        const isRight = found.length > 0 ? found.every((value) => wanted.includes(value)) : wanted.length === 0;
-        // A cell that is rightly empty, and passes, would flatter every figure.
-        return found.length === 0 && isRight && passes ? [] : { isRight, passes };
+        const wanted = spans.flatMap(({ start, end, label }) => (label === field ? text.slice(start, end) : []));
+        const found = valuesIn(row[`${field}_2`] ?? row[field]);
+        return judgeCell([row], field, found, wanted, (a, b) => lettersOf(a) === lettersOf(b));
       }),
     );
-    const passed = cells.filter(({ passes }) => passes);
-    const right = (some: typeof cells): number => (100 * some.filter(({ isRight }) => isRight).length) / some.length;
-    return [right(cells), (100 * passed.length) / cells.length, right(passed)];
+    return checkScores(cells);
   });
 }
 
@@ -157,60 +177,89 @@ interface Answers {
   readonly items?: Row[];
 }
 
+/** What was found in a corpus of pages from a drawn ledger, beside the answers. */
+interface LedgerTrial {
+  readonly types: Record<string, string>;
+  readonly fields: readonly string[];
+  readonly columns: readonly string[];
+  readonly documents: readonly { readonly answers: Answers; readonly rows: readonly Row[] }[];
+}
+
+async function extractFromLedger(bench: Workbench, corpus: string, draw: number): Promise<LedgerTrial> {
+  const types: Record<string, string> = JSON.parse(readFileSync(join(corpus, "types.json"), "utf8"));
+  const all = drawn(
+    readLines<Answers>(join(corpus, "answers.jsonl")).map((each) => ({ ...each, id: each.file })),
+    draw,
+  );
+  const fields = Object.keys(all[0]!.fields);
+  const columns = Object.keys(types).filter((name) => !fields.includes(name));
+  const examples = all.slice(0, Number(bench.settings.tagged));
+  const ledger = examples.flatMap(({ file, fields: own, items }) =>
+    (items?.length ? items : [{}]).map((item) => [
+      file,
+      ...fields.map((field) => own[field]?.join(" | ")),
+      ...columns.map((column) => item[column]),
+    ]),
+  );
+  const given = bench.write("ledger.csv", Papa.unparse([["file", ...fields, ...columns], ...ledger]));
+  const rows = columns.length > 0 ? "records" : "documents";
+  await run(bench, "extract", join(corpus, "docs"), "-e", given, "--rows", rows, "-o", "found.csv", ...learning(bench));
+
+  const table = readRows(bench.path("found.csv"));
+  // A copy of an example, under another name, is not scored.
+  const known = new Set(examples.map((example) => JSON.stringify(example.fields)));
+  const documents = all
+    .filter((each) => !known.has(JSON.stringify(each.fields)))
+    .map((answers) => ({ answers, rows: table.filter(({ id }) => basename(id!) === answers.file) }));
+  return { types, fields, columns, documents };
+}
+
+function valuesOf(rows: readonly Row[], field: string): string[] {
+  return [...new Set(rows.flatMap((row) => valuesIn(row[field])))];
+}
+
 export function ledgerAccuracy(bench: Workbench): Promise<void> {
   return printMeans(bench, "pages", ["Precision", "Recall", "F1", "F1 of whole items"], 3, async (corpus, draw) => {
-    const types: Record<string, string> = JSON.parse(readFileSync(join(corpus, "types.json"), "utf8"));
-    const all = drawn(
-      readLines<Answers>(join(corpus, "answers.jsonl")).map((each) => ({ ...each, id: each.file })),
-      draw,
-    );
-    const fields = Object.keys(all[0]!.fields);
-    const columns = Object.keys(types).filter((name) => !fields.includes(name));
-    const examples = all.slice(0, Number(bench.settings.tagged));
-    const ledger = examples.flatMap(({ file, fields: own, items }) =>
-      (items?.length ? items : [{}]).map((item) => [
-        file,
-        ...fields.map((field) => own[field]?.join(" | ")),
-        ...columns.map((column) => item[column]),
-      ]),
-    );
-    const given = bench.write("ledger.csv", Papa.unparse([["file", ...fields, ...columns], ...ledger]));
-    const rows = columns.length > 0 ? "records" : "documents";
-    await run(
-      bench,
-      "extract",
-      join(corpus, "docs"),
-      "-e",
-      given,
-      "--rows",
-      rows,
-      "-o",
-      "found.csv",
-      ...learning(bench),
-    );
-
-    const table = readRows(bench.path("found.csv"));
+    const { types, fields, columns, documents } = await extractFromLedger(bench, corpus, draw);
     const sameItem = (a: Row, b: Row): boolean =>
       columns.every((name) => sameCell(a[name] ?? "", b[name] ?? "", types[name]));
-    // A copy of an example, under another name, is not scored.
-    const known = new Set(examples.map((example) => JSON.stringify(example.fields)));
-    const values: Counts[] = [];
-    const items: Counts[] = [];
-    for (const answers of all.filter((each) => !known.has(JSON.stringify(each.fields)))) {
-      const own = table.filter(({ id }) => basename(id!) === answers.file);
-      for (const field of fields) {
-        const found = [...new Set(own.flatMap((row) => valuesIn(row[field])))];
-        values.push(matched(found, answers.fields[field]!, (a, b) => sameCell(a, b, types[field])));
-      }
-      items.push(
-        matched(
-          own.filter((row) => columns.some((name) => row[name])),
-          answers.items ?? [],
-          sameItem,
-        ),
-      );
-    }
+    const values = documents.flatMap(({ answers, rows }) =>
+      fields.map((field) =>
+        matched(valuesOf(rows, field), answers.fields[field]!, (a, b) => sameCell(a, b, types[field])),
+      ),
+    );
+    const items = documents.map(({ answers, rows }) =>
+      matched(
+        rows.filter((row) => columns.some((name) => row[name])),
+        answers.items ?? [],
+        sameItem,
+      ),
+    );
     return [...scores(values), columns.length > 0 ? scores(items)[2] : Number.NaN];
+  });
+}
+
+/** The same measure of `check` for ledgers: of the documents' own cells, and of the items' against the answer most like each. */
+export function ledgerCheckAccuracy(bench: Workbench): Promise<void> {
+  const headings = [...CHECK_HEADINGS, ...CHECK_HEADINGS.map((heading) => `Items: ${heading.toLowerCase()}`)];
+  return printMeans(bench, "pages", headings, 3, async (corpus, draw) => {
+    const { types, fields, columns, documents } = await extractFromLedger(bench, corpus, draw);
+    const judge = (rows: readonly Row[], field: string, wanted: readonly string[]): JudgedCell[] =>
+      judgeCell(rows, field, valuesOf(rows, field), wanted, (a, b) => sameCell(a, b, types[field]));
+    const own = documents.flatMap(({ answers, rows }) =>
+      fields.flatMap((field) => judge(rows, field, answers.fields[field]!)),
+    );
+    const ofItems = documents.flatMap(({ answers, rows }) => {
+      const left = [...(answers.items ?? [])];
+      return rows.flatMap((row) => {
+        const shared = left.map(
+          (item) => columns.filter((name) => item[name] && sameCell(row[name] ?? "", item[name], types[name])).length,
+        );
+        const [partner = {}] = left.splice(shared.indexOf(Math.max(...shared)), 1);
+        return columns.flatMap((name) => judge([row], name, valuesIn(partner[name])));
+      });
+    });
+    return [...checkScores(own), ...checkScores(ofItems)];
   });
 }
 

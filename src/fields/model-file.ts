@@ -1,4 +1,3 @@
-import { profileExamples } from "./checks/profile.js";
 import { LIST_PREFIX } from "../text/classes/index.js";
 import type { Span, TaggedDocument } from "../text/document.js";
 import { InputError } from "../text/input-error.js";

@@ -1,7 +1,6 @@
 import { shortenedFields } from "../fields/checks/profile.js";
 import { keptOfExamples } from "../fields/examples.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
-import { counted, withCommas } from "../text/wording.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
 import { withCurrentText } from "../formats/examples/current-text.js";
 import {
@@ -13,6 +12,7 @@ import {
   resultLayout,
   type WriteOptions,
 } from "../formats/index.js";
+import { counted, withCommas } from "../text/wording.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import type { EncoderChoice } from "./encoder/meaning.js";
 import { shippedKnowledge } from "./model-files.js";
@@ -104,7 +104,9 @@ export async function extractFiles(
   // A few in any pile are unusual, and `check` has marked them.
   if (unlike > documents / 10) {
     const some = `${withCommas(unlike)} of ${counted(documents, "document")} ${unlike === 1 ? "looks" : "look"}`;
-    onWarning?.(`${some} unlike those that the model learned from. Check the results, or add a few such to the examples.`);
+    onWarning?.(
+      `${some} unlike those that the model learned from. Check the results, or add a few such to the examples.`,
+    );
   }
   const withField = new Map(layout.fields.map((field) => [field, count(COUNTS.withField(field))]));
   return { documents, unreadable, incomplete, ...rows, withField, withNothing: count(COUNTS.withNothing) };

@@ -1,5 +1,5 @@
 // The chance that a cell is right: that it holds no wrong value, and is empty only where the document has none.
-// The coefficients are rounded from logistic regressions over the tuning draws of `npm run bench -- checks`.
+// The coefficients are rounded from logistic regressions on other draws of examples than the manual's figures use.
 
 import { sum } from "../../numeric/arrays.js";
 import type { FieldProfile } from "./profile.js";
@@ -49,7 +49,7 @@ export class PatternReliability implements Reliability {
     // A field's few cells are drawn towards the rate of all fields.
     this.#slope = (0.5 * (right + 3 * overall)) / (filled + 3);
     this.#filled = -1.1 - 0.5 * Math.log(Math.max(1, most));
-    this.#empty = 0.1 - 0.7 * logit((present + 0.5) / (known + 1)) + 0.2 * logit(overall);
+    this.#empty = -0.1 - 0.9 * logit((present + 0.5) / (known + 1)) + 0.1 * logit(overall);
     // A model that is often wrong is wrong where it is sure, too.
     this.#ceiling = 1 - 0.6 * (1 - overall) ** 2;
   }

@@ -8,6 +8,7 @@ import { columnType, looseText, readValue, TYPE_NOUNS, type ValueType } from "..
 import type { Convention } from "../../values/readings.js";
 import { byField } from "../cells.js";
 import { itemise } from "../items/records.js";
+import { BoundedRegex } from "../rules/regex.js";
 import { type Bound, type Constraint, type Demand, type Expression, fieldsOf, type Rules } from "../rules/rule.js";
 
 /** A cell that can't be right as it stands. */
@@ -119,6 +120,10 @@ function testOf({ demand, pattern }: Constraint, { wordLists }: Rules): Test {
         among(wordLists.find(({ name }) => name === demand.list)!.entries),
         `not in the list ${demand.list}`,
       );
+    case "matches": {
+      const regex = new BoundedRegex(demand.regex);
+      return unless((text) => regex.matches(text), `does not match ${demand.regex.written}`);
+    }
     case "type":
       return unless((text) => readValue(text, demand.type).size > 0, `not ${TYPE_NOUNS[demand.type]}`);
     case "code":

@@ -86,7 +86,9 @@ export function usualWording(examples: readonly Document[]): UsualWording {
     const limits = { leastDensity: 0, mostTokens: Math.max(5 * longest, 3 * FEWEST_WORDS) };
     // Short texts share a wording only if they follow a template, as the lines of a log do.
     const hasTemplate = read.length > 2 && least >= 0.3;
-    return hasTemplate ? { words, leastCoverage: toHundredths(least / 2), ...limits } : { words: [], leastCoverage: 0, ...limits };
+    return hasTemplate
+      ? { words, leastCoverage: toHundredths(least / 2), ...limits }
+      : { words: [], leastCoverage: 0, ...limits };
   }
   if (read.length === 1) return { words, leastCoverage: 0.2, leastDensity: 0 };
   return {

@@ -2,6 +2,7 @@
 
 import { CODE_KINDS, type CodeKind } from "../../values/codes.js";
 import { readValue, TYPE_NOUNS, type ValueType } from "../../values/index.js";
+import { parseRegex } from "./regex.js";
 import type { Constraint, Demand, Expression } from "./rule.js";
 import { badRule, type Place, QUOTED } from "./rule-pattern.js";
 
@@ -62,6 +63,8 @@ function parseDemand(body: string, place: Place, unquote: Unquote, entriesOf: (w
   const choices = after("one of\\s");
   const list = choices && /^<list:(.+)>$/.exec(choices)?.[1];
   if (choices) return list ? { kind: "in list", list: unquote(list) } : { kind: "one of", choices: entriesOf(choices) };
+  const regex = after("matches\\s");
+  if (regex) return { kind: "matches", regex: parseRegex(regex, place) };
   const equation = after("=");
   if (equation) return { kind: "equals", expression: parseExpression(equation, place, unquote) };
   const [, from = after("at least\\s"), to = after("at most\\s")] = /^between\s+(.+?)\s+and\s+(.+)/i.exec(body) ?? [];

@@ -62,6 +62,7 @@ export type Demand =
   | { readonly kind: "one of"; readonly choices: readonly string[] }
   | { readonly kind: "in list"; readonly list: string }
   | { readonly kind: "range"; readonly least: Bound | undefined; readonly most: Bound | undefined }
+  | { readonly kind: "matches"; readonly regex: Regex }
   | { readonly kind: "type"; readonly type: ValueType }
   | { readonly kind: "code"; readonly code: CodeKind }
   | { readonly kind: "equals"; readonly expression: Expression };
