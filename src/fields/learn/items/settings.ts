@@ -5,7 +5,7 @@ export const SETTINGS = {
   /** A word is common if this share of the documents have it. */
   commonShare: 0.12,
   /** Self-training: its rounds, how sure a reading must be to be learned from, and what it counts for beside a tag. */
-  rounds: 2,
+  rounds: 1,
   sure: 0.8,
   guessWeight: 0.2,
   /** The most rows of one untagged document, and of all, that are read. */
