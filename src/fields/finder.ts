@@ -33,12 +33,22 @@ export interface NamedEvidence {
   readonly weight: number;
 }
 
+/** What is unsure about a line item besides its cells' values. */
+export interface ItemDoubts {
+  /** By column, the chance that an empty cell is rightly so. */
+  readonly emptiness: ReadonlyMap<string, number>;
+  /** The chance that a row beside it is an item that was left out. */
+  readonly missed: number;
+}
+
 /** Applies one optional part of a model. */
 export interface Step {
   /** Gives the document's values, in reading order, from those found so far. */
   apply(document: Document, values: Value[]): Value[];
   /** The values that had a chance, for the fields that it decides. For those, they replace the finder's. */
   weigh?(document: Document): WeighedCandidate[];
+  /** Right after `apply`: the doubts about the item that has this cell, if it found one. */
+  doubtsAbout?(cell: Span): ItemDoubts | undefined;
   /** What it weighed for a span; undefined if it had no say there. */
   evidenceFor?(document: Document, span: Span): readonly NamedEvidence[] | undefined;
 }

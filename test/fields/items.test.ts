@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { sumsStep } from "../../src/fields/items/sums.js";
 import {
   brokenSums,
+  Checker,
   Extractor,
   formatModel,
   itemise,
@@ -128,6 +129,9 @@ function statement(n, count) {
 test("a statement runs over pages, with wrapped cells, dates printed once, and money told apart by its column", async () => {
   const model = await learnLedger([statement(0, 7), statement(1, 6)], "date,details,out,in,balance");
   expect(itemsOf(model, statement(2, 17))).toEqual(statement(2, 17).items);
+  expect(
+    new Checker(new Extractor(model)).check(statement(2, 17)).checks.filter(({ field }) => field === "in"),
+  ).toEqual([]);
   expect(model.identities.map(printIdentity)).toEqual(["previous balance + in − out = balance"]);
 });
 

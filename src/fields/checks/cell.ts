@@ -108,10 +108,14 @@ export class FieldCell implements CellEvidence {
     return this.probability === 1 ? 1 : this.#reliability!.ofFilled(this, unrest);
   }
 
-  /** The chance for a cell of a line item. An empty one is as doubtful as its column is seldom empty (Laplace's rule). */
-  chanceInItem(): number {
+  /**
+   * The chance for a cell of a line item. An empty one has the chance `ofEmpty`, if that is known and the examples have
+   * empty ones. Otherwise it is as doubtful as its column is seldom empty (Laplace's rule).
+   */
+  chanceInItem(ofEmpty?: number): number {
     const { known = 0, present = 0 } = this.#profile ?? {};
-    return this.values.length > 0 ? this.#leastConfidence() : (known - present + 1) / (known + 2);
+    if (this.values.length > 0) return this.#leastConfidence();
+    return ofEmpty !== undefined && present < known ? ofEmpty : (known - present + 1) / (known + 2);
   }
 
   #leastConfidence(): number {

@@ -200,15 +200,20 @@ export class Checker {
     for (const cell of this.#shown) judge(cell, isRowSure ? EMPTY_PASSES : EMPTY_PASSES_ALONE);
     if (this.#columns.length === 0) return checks;
     const items = byItem(values);
+    const table = this.#extractor.steps.find((step) => step.doubtsAbout);
+    const gaps: Breach[] = [];
     for (const item of items.length > 0 ? items : [[]]) {
+      const doubts = item.map((cell) => table?.doubtsAbout?.(cell)).findLast(Boolean);
       for (const cell of this.#columns) {
         cell.clear(document.text);
         for (const value of item) if (value.label === cell.field) cell.add(value);
-        cell.chance = isOpen(cell) ? cell.chanceInItem() : 1;
+        cell.chance = isOpen(cell) ? cell.chanceInItem(doubts?.emptiness.get(cell.field)) : 1;
         judge(cell, EMPTY_PASSES, item[0]?.item);
       }
+      if (doubts && doubts.missed >= MISSED_ROW && isOpen(this.#columns[0]!))
+        gaps.push({ field: this.#columns[0]!.field, item: item[0]!.item, reason: "a row beside it may be missing" });
     }
-    return checks;
+    return gaps.length > 0 ? withBreaches(checks, gaps) : checks;
   }
 
   #isUnlike(document: Document): boolean {
@@ -221,6 +226,8 @@ export class Checker {
   }
 }
 
+/** A row that is this likely to be an item, and was left out, is worth a look. */
+const MISSED_ROW = 0.25;
 /** Past this many, looking each up for every candidate would take too long, and the rivals are not weighed. */
 const MOST_OVERRULED = 64;
 

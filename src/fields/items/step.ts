@@ -1,5 +1,5 @@
 import { compareSpans, type Document, overlap, type Span, type Value } from "../../text/document.js";
-import type { NamedEvidence, Step } from "../finder.js";
+import type { ItemDoubts, NamedEvidence, Step } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { CellOptions } from "./cell-evidence.js";
 import { Grid } from "./grid.js";
@@ -21,6 +21,8 @@ function named(weights: Weights, evidence: Evidence, scope: "row" | "cell"): Nam
 
 class TableStep implements Step {
   readonly #reader: TableReader;
+  /** Of the last document's items, by where their cells start. */
+  #doubts = new Map<number, { emptiness: readonly number[]; missed: number }>();
 
   constructor(table: TableModel) {
     this.#reader = new TableReader(table);
@@ -31,7 +33,17 @@ class TableStep implements Step {
     const { columns } = this.#reader.model;
     const all = values.filter(({ label }) => !columns.some((column) => column.label === label));
     let above: Value[] = [];
-    this.#reader.read(new Grid(document)).forEach(({ cells, probability }, item) => {
+    const grid = new Grid(document);
+    const chances = this.#reader.weighRows(grid, rowEvidence(grid, this.#reader.model));
+    const items = this.#reader.read(grid, chances);
+    this.#doubts = new Map();
+    items.forEach(({ row, cells, probability, emptiness }, item) => {
+      const beside = chances.slice(item === 0 ? 0 : row, items[item + 1]?.row);
+      const doubts = {
+        emptiness,
+        missed: beside.reduce((most, chance) => (chance < 0.5 ? Math.max(most, chance) : most), 0),
+      };
+      for (const { core } of cells) this.#doubts.set(core.first.start, doubts);
       const own = columns.flatMap((column): Value[] => {
         const { label, carried } = column;
         const cell = cells.find((each) => each.column === column);
@@ -46,6 +58,16 @@ class TableStep implements Step {
       above = own;
     });
     return all.sort(compareSpans);
+  }
+
+  doubtsAbout({ start }: Span): ItemDoubts | undefined {
+    const { emptiness, missed = 0 } = this.#doubts.get(start) ?? {};
+    return (
+      emptiness && {
+        emptiness: new Map(this.#reader.model.columns.map(({ label }, at) => [label, emptiness[at]!])),
+        missed,
+      }
+    );
   }
 
   /** What speaks for the span as a cell of the nearest item, and for that item's row; or else against the span's own row. */

@@ -2,7 +2,7 @@
 // and which lines above and below a cell are its own. Each is a softmax over sums of the weights of named evidence.
 
 import { softmax } from "../../numeric/arrays.js";
-import { overlap, type Stretch } from "../../text/document.js";
+import type { Stretch } from "../../text/document.js";
 import { sharedWidth } from "../../text/layout.js";
 import { firstIndex } from "../../text/offsets.js";
 import { CellOptions, type Option, type Run } from "./cell-evidence.js";
@@ -24,8 +24,8 @@ export interface ReadItem {
   readonly row: number;
   readonly probability: number;
   readonly cells: ReadCell[];
-  /** That of its least sure cell, empty ones included. */
-  certainty: number;
+  /** For each column, the probability that its cell is empty. */
+  readonly emptiness: readonly number[];
 }
 
 interface Weighed {
@@ -35,6 +35,7 @@ interface Weighed {
 
 /** How many options of each cell, and how many readings of an item, are kept. */
 const BEAM = 6;
+const LEAST_CHANCE = 0.002;
 /** In log odds: for standing in line with the same column's cells in all the neighbouring items. */
 const IN_LINE = 2;
 /** In log odds: for a row whose cells are in line with those of a likely item near it. */
@@ -49,7 +50,11 @@ function logistic(score: number): number {
 }
 
 function inLine(a: Run, b: Run): boolean {
-  return sharedWidth({ ...a.first, right: a.last.right }, { ...b.first, right: b.last.right }) > 0;
+  return a.first.left < b.last.right && b.first.left < a.last.right;
+}
+
+function collide(a: Run, b: Run): boolean {
+  return a.first.start < b.last.end && b.first.start < a.last.end;
 }
 
 /** Whether two rows have three cells or more, each in line with one of the other's that starts in the same way. */
@@ -103,7 +108,7 @@ export class TableReader {
     );
     const items: ReadItem[] = [];
     rows.forEach((row, at) => {
-      const taken = items.at(-1)?.cells.map(({ core }) => stretchOf(core)) ?? [];
+      const taken = items.at(-1)?.cells.map(({ core }) => core) ?? [];
       const cells = weighed[at]!.map((own, column) => this.#withNeighbours(own, weighed, rows, at, column));
       items.push(this.#choose(row, chances[row]!, cells, taken));
     });
@@ -119,8 +124,13 @@ export class TableReader {
     const chances = softmax(
       Float64Array.from(options, ({ parts }) => parts.reduce((total, part) => total + partScore(part), 0)),
     );
-    const [none, ...runs] = options.map(({ run }, at) => ({ run, probability: chances[at]! }));
-    return [none!, ...runs.sort((a, b) => b.probability - a.probability).slice(0, BEAM)];
+    const runs = options.flatMap(({ run }, at) =>
+      run && chances[at]! >= LEAST_CHANCE ? [{ run, probability: chances[at]! }] : [],
+    );
+    return [
+      { run: undefined, probability: chances[0]! },
+      ...runs.sort((a, b) => b.probability - a.probability).slice(0, BEAM),
+    ];
   }
 
   /** A column's cells stand in line, and as far from their main rows, in every item. */
@@ -154,17 +164,14 @@ export class TableReader {
   }
 
   /** The likeliest cells that don't overlap. */
-  #choose(row: number, probability: number, cells: readonly Weighed[][], taken: readonly Stretch[]): ReadItem {
+  #choose(row: number, probability: number, cells: readonly Weighed[][], taken: readonly Run[]): ReadItem {
     let beam = [{ chosen: [] as Weighed[], chance: 1 }];
     for (const options of cells) {
       const isFree = (chosen: readonly Weighed[], run: Run): boolean =>
-        ![...taken, ...chosen.flatMap((other) => (other.run ? [stretchOf(other.run)] : []))].some((other) =>
-          overlap(other, stretchOf(run)),
-        );
-      const likely = options.filter((option) => option.probability > 1e-3 || !option.run);
+        !taken.some((other) => collide(other, run)) && !chosen.some((other) => other.run && collide(other.run, run));
       beam = beam
         .flatMap(({ chosen, chance }) =>
-          likely
+          options
             .filter(({ run }) => !run || isFree(chosen, run))
             .map((option) => ({ chosen: [...chosen, option], chance: chance * option.probability })),
         )
@@ -178,7 +185,7 @@ export class TableReader {
       cells: chosen.flatMap(({ run, probability }, at) =>
         run ? [{ column: this.model.columns[at]!, core: run, lines: [run], probability }] : [],
       ),
-      certainty: Math.min(...chosen.map((cell) => cell.probability)),
+      emptiness: cells.map(([none]) => none!.probability),
     };
   }
 
@@ -190,14 +197,12 @@ export class TableReader {
       cores: new Map(cells.map(({ column, core }) => [column.label, core])),
     }));
     items.forEach((item, at) => {
-      const cores = items
-        .slice(Math.max(0, at - 1), at + 2)
-        .flatMap(({ cells }) => cells.map(({ core }) => stretchOf(core)));
+      const cores = items.slice(Math.max(0, at - 1), at + 2).flatMap(({ cells }) => cells.map(({ core }) => core));
       for (const cell of item.cells.filter(({ column }) => column.kind === "text")) {
         for (const step of [-1, 1] as const) {
           let [chance, inner] = [1, cell.core];
           for (const { run, evidence } of wrapsOf(grid, placed, at, cell.column.label, step)) {
-            if (cores.some((core) => overlap(core, stretchOf(run)))) break;
+            if (cores.some((core) => collide(core, run))) break;
             const own = logistic(this.score(cell.column.wrap, evidence));
             cell.probability *= Math.max(own, 1 - own);
             if (own < 0.5) break;
@@ -206,7 +211,6 @@ export class TableReader {
             inner = run;
           }
         }
-        item.certainty = Math.min(item.certainty, cell.probability);
       }
     });
     const taken = new Set<number>();

@@ -3,13 +3,14 @@
 import { sum } from "../../../numeric/arrays.js";
 import type { Span, TaggedDocument, Value } from "../../../text/document.js";
 import { type Cell, Layout } from "../../../text/layout.js";
-import { Grid } from "../../items/grid.js";
 import { groupItems, guessColumns, varyingFields } from "../../items/grouping.js";
 import { byItem } from "../../items/records.js";
 import type { LearnOptions, Stage, TrainingSet } from "../learner.js";
 import { valuesOf } from "../training-set.js";
 import { SETTINGS } from "./settings.js";
 import { learnTable } from "./table.js";
+
+const LONGEST_ROW = 1000;
 
 function columnsOf({ examples, outline }: TrainingSet): string[] {
   const labels = new Set(
@@ -22,7 +23,8 @@ function columnsOf({ examples, outline }: TrainingSet): string[] {
 function measureItems(examples: readonly TaggedDocument[]): Record<"own" | "whole" | "apart" | "filling", number> {
   const measures = examples.flatMap((example) => {
     const items = byItem(valuesOf(example)).slice(0, SETTINGS.mostItems);
-    const layout = items.length > 0 ? new Layout(example) : undefined;
+    const end = Math.max(0, ...items.map((cells) => cells.at(-1)!.end)) + LONGEST_ROW;
+    const layout = items.length > 0 ? new Layout({ id: example.id, text: example.text.slice(0, end) }) : undefined;
     const { text } = example;
     const isEdge = (at: number): boolean => !/\S/.test(text[at] ?? "");
     return items.map((cells, at) => {
@@ -116,12 +118,6 @@ export const learnItems: Stage = (model, input) => {
   if (columns.length === 0) return model;
   if (tableColumns(input, options).length === 0) return { ...model, items: { columns } };
   const onProgress = (): void => options.onProgress?.(100, 100);
-  const table = learnTable(
-    examples,
-    examples.map((example) => new Grid(example)),
-    untagged,
-    columns,
-    { quick: options.quick, onProgress },
-  );
+  const table = learnTable(examples, untagged, columns, { quick: options.quick, onProgress });
   return { ...model, items: { columns, table } };
 };

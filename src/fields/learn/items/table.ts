@@ -2,15 +2,17 @@
 
 import { countEach } from "../../../numeric/arrays.js";
 import { sliceDocument } from "../../../text/boxes.js";
-import { compareText, type Document, type TaggedDocument } from "../../../text/document.js";
+import { compareText, type Document, type Span, type TaggedDocument } from "../../../text/document.js";
 import { wordsOfName } from "../../choice/captions.js";
 import type { Run } from "../../items/cell-evidence.js";
 import { Grid } from "../../items/grid.js";
 import { type HeadingKind, headingKind } from "../../items/headings.js";
 import type { CellKind, ColumnModel, TableModel, Weights } from "../../items/model.js";
 import { isAmount, isDate } from "../../items/pieces.js";
+import { byItem } from "../../items/records.js";
 import { type Evidence, rowEvidence } from "../../items/row-evidence.js";
 import { TableReader } from "../../items/table-reader.js";
+import { valuesOf } from "../training-set.js";
 import { cellPriors, ROW_PRIORS, WRAP_PRIORS } from "./priors.js";
 import { SETTINGS } from "./settings.js";
 import { fitWeights } from "./softmax.js";
@@ -82,6 +84,10 @@ function leastUsual(counts: readonly number[]): number {
   return counts.toSorted((a, b) => a - b)[Math.floor(counts.length / 10)] ?? 0;
 }
 
+function rowsLength(text: string, rows: number): number {
+  return text.split("\n", rows).join("\n").length;
+}
+
 /** The starts of the first documents, up to the limit on rows. */
 function sampleGrids(untagged: readonly Document[]): Grid[] {
   const grids: Grid[] = [];
@@ -89,7 +95,7 @@ function sampleGrids(untagged: readonly Document[]): Grid[] {
   const stride = Math.max(1, Math.floor(untagged.length / 200));
   for (let at = 0; at < untagged.length && rows < SETTINGS.mostRows.all; at += stride) {
     const document = untagged[at]!;
-    const end = document.text.split("\n", SETTINGS.mostRows.each).join("\n").length;
+    const end = rowsLength(document.text, SETTINGS.mostRows.each);
     grids.push(new Grid(sliceDocument(document, { start: 0, end })));
     rows += grids.at(-1)!.lines.length;
   }
@@ -103,10 +109,10 @@ function guessedTable(reader: TableReader, grid: Grid, evidence: readonly Eviden
   const items = reader
     .read(grid, chances)
     .filter(({ probability }) => isSure(probability))
-    .map(({ row, cells, certainty }) => {
-      const known = reader.model.columns.flatMap((column) => {
+    .map(({ row, cells, emptiness }) => {
+      const known = reader.model.columns.flatMap((column, at) => {
         const cell = cells.find((each) => each.column === column);
-        if (!isSure(cell?.probability ?? certainty)) return [];
+        if (!isSure(cell?.probability ?? emptiness[at]!)) return [];
         return [[column.label, cell ? { cores: [cell.core], lines: cell.lines } : null] as const];
       });
       return { row, cells: new Map(known) };
@@ -114,14 +120,30 @@ function guessedTable(reader: TableReader, grid: Grid, evidence: readonly Eviden
   return { grid, items, isKnown: (row) => isSure(1 - chances[row]!), weight: SETTINGS.guessWeight };
 }
 
-/** `grids` are the examples'. */
+/** An example without the far end of a long table, which would teach nothing more. */
+function opening(example: TaggedDocument): TaggedDocument {
+  const { text, spans, alternatives = [] } = example;
+  const items = byItem(valuesOf(example));
+  const isCut = items.length > SETTINGS.mostItems;
+  const last = Math.max(
+    0,
+    ...items.slice(0, SETTINGS.mostItems).map((cells) => Math.max(...cells.map(({ end }) => end))),
+  );
+  const end = last + rowsLength(text.slice(last), isCut ? 1 : SETTINGS.mostRows.each);
+  if (end === text.length) return example;
+  const isKept = (span: Span): boolean => span.end <= end;
+  const kept = { spans: spans.filter(isKept), alternatives: alternatives.filter((group) => group.every(isKept)) };
+  return { ...example, ...sliceDocument(example, { start: 0, end }), ...kept };
+}
+
 export function learnTable(
-  examples: readonly TaggedDocument[],
-  grids: readonly Grid[],
+  given: readonly TaggedDocument[],
   untagged: readonly Document[],
   labels: readonly string[],
   { quick = false, onProgress }: { quick?: boolean | undefined; onProgress: () => void },
 ): TableModel {
+  const examples = given.map(opening);
+  const grids = examples.map((example) => new Grid(example));
   const kinds = new Map(labels.map((label) => [label, cellKind(examples, label)]));
   const tables = examples.map((example, at) => taggedTable(example, grids[at]!, kinds));
   const pile = sampleGrids(quick ? untagged.slice(0, 20) : untagged);
