@@ -1,7 +1,11 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import type { Command } from "commander";
 import { build, type Metafile } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
+import { createProgram } from "../../src/cli/program.js";
+import { option, withFlags } from "../../src/text/input-error.js";
 
 /** A file may import from its own layer and from those after it. */
 const LAYERS = [
@@ -73,4 +77,33 @@ test("help loads only the declarations of the commands", () => {
   const needed =
     /^(src\/cli\/(?!actions\/)|commander$|node:|package\.json|.*\/(input-error|wording|files\/errors|names|settings)\.ts$)/;
   expect(loadedWith("src/cli/main.ts").filter((file) => !needed.test(file))).toEqual([]);
+});
+
+const SOURCES = new Map(
+  readdirSync("src", { recursive: true, encoding: "utf8" })
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => [posix.join("src", file.replaceAll("\\", "/")), readFileSync(`src/${file}`, "utf8")]),
+);
+
+test("messages below cli/ name options and no flags, and each option has its flag", () => {
+  const flagsOf = (command: Command): string[] => [
+    ...command.options.flatMap(({ long, short }) => [long!, short ?? []].flat()),
+    ...command.commands.flatMap(flagsOf),
+  ];
+  const flags = new Set(flagsOf(createProgram()));
+  const below = [...SOURCES].filter(([file]) => !/^src\/(?:cli\/|web\/|text\/input-error)/.test(file));
+  // A whole command to run may have its flags.
+  const lines = below
+    .flatMap(([, source]) => source.split("\n"))
+    .filter((line) => !/^\s*(?:\/?\*|\/\/)|gleanery \w/.test(line));
+  expect(
+    lines.filter((line) =>
+      line.match(/(?<=[ "`(])--?[a-z][a-z-]*/g)?.some((word) => flags.has(word) && /["`]/.test(line)),
+    ),
+  ).toEqual([]);
+  const named = lines.flatMap((line) => Array.from(line.matchAll(/\boption\("(\w+)"(, false)?/g)));
+  expect(named.length).toBeGreaterThan(20);
+  expect(
+    named.map(([, name, off]) => withFlags(option(name, off ? false : undefined))).filter((flag) => !flags.has(flag)),
+  ).toEqual([]);
 });

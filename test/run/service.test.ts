@@ -64,6 +64,8 @@ test("a file or a text gives the bytes that extract gives", async () => {
   ]) {
     expect(await (await answer()).json()).toEqual(result);
   }
+  const titled = await service.post("Fees\nid,text\nx,5\n", "?from=csv");
+  expect(titled.headers.get("gleanery-warning")).toContain("starts in row 2");
   const several = await service.post("1\n2\n", "?lines=true");
   expect([several.headers.get("content-type"), fromJsonLines(await several.text()).length]).toEqual([
     expect.stringContaining("ndjson"),

@@ -1,10 +1,4 @@
-import {
-  type EvaluateOptions,
-  type Evaluation,
-  evaluate,
-  evaluationReport,
-  scoreModel,
-} from "../../evaluate/fields/index.js";
+import { type EvaluateOptions, type Evaluation, evaluationReport } from "../../evaluate/fields/index.js";
 import { MEASURES } from "../../evaluate/fields/scores.js";
 import {
   confidenceTable,
@@ -17,20 +11,18 @@ import {
   scoreTable,
   withRange,
 } from "../../evaluate/fields/wording.js";
-import { meaningHint } from "../../fields/learn/meaning-hint.js";
 import { isStandardOutput } from "../../formats/files/output.js";
-import { checkOutput, type ExampleOptions, readExamples, saveFile } from "../../formats/index.js";
-import { encoderFor, type MeaningOptions, withMeaning } from "../../run/encoder/meaning.js";
-import { FIELD_SAMPLE } from "../../run/learn-from-files.js";
-import { loadRules, shippedKnowledge } from "../../run/model-files.js";
-import { sampleDocuments } from "../../run/sample.js";
+import { checkOutput, type ExampleOptions, saveFile } from "../../formats/index.js";
+import type { MeaningOptions } from "../../run/encoder/meaning.js";
+import { evaluateFiles } from "../../run/learn-from-files.js";
+import { loadRules } from "../../run/model-files.js";
 import { Offsets } from "../../text/offsets.js";
 import { counted } from "../../text/wording.js";
 import { type LearnCall, tplexPart, wordListFiles } from "../learn-options.js";
 import { openExtractor, rulesFileOf } from "../model-call.js";
 import type { ExtractorCall } from "../options.js";
 import { printLines, tableLines } from "../print.js";
-import { encoderReports, note, progress, runReports, warn } from "../report.js";
+import { encoderReports, note, progress, runReports } from "../report.js";
 import { readWordLists } from "./learn.js";
 
 export interface EvaluateCall
@@ -44,31 +36,21 @@ export interface EvaluateCall
   readonly html?: boolean;
 }
 
-/** Above this F1, an encoder is not worth suggesting. */
-const GOOD_ENOUGH = 0.9;
-
 async function run(inputs: readonly string[], call: EvaluateCall): Promise<Evaluation> {
   const extractor = call.model !== undefined || call.rulesOnly ? await openExtractor(call) : undefined;
-  const rules = extractor || call.rules === undefined ? undefined : await loadRules(call.rules);
-  const { documents: tagged, tagNames } = await readExamples(inputs, { ...call, onWarning: warn });
-  if (extractor)
-    return scoreModel(extractor, await (await encoderFor(extractor, { ...call, ...encoderReports() }))(tagged));
-  const reading = { ...call, ...FIELD_SAMPLE, removeTags: tagNames, ...runReports("Reading") };
-  const sample = call.documents && (await sampleDocuments(call.documents, reading));
-  const options = {
+  const { onProgress: onReading, ...reports } = runReports("Reading");
+  return evaluateFiles(inputs, {
     ...call,
-    rules,
+    ...reports,
+    ...encoderReports(),
+    extractor,
+    rules: extractor || call.rules === undefined ? undefined : await loadRules(call.rules),
     tplex: tplexPart(call),
     wordLists: await readWordLists(call),
-    knowledge: shippedKnowledge,
+    onReading,
     onProgress: progress("Evaluating"),
-    ...encoderReports(),
-  };
-  const { view, examples, documents } = await withMeaning(tagged, sample?.documents ?? [], options);
-  const evaluation = evaluate(examples, documents, { ...options, view });
-  const hint = view || evaluation.overall.exact.f1.value > GOOD_ENOUGH ? undefined : meaningHint(tagged);
-  if (hint) note(hint);
-  return evaluation;
+    onHint: note,
+  });
 }
 
 export async function evaluateFields(inputs: readonly string[], call: EvaluateCall): Promise<void> {

@@ -1,18 +1,13 @@
-import type { LearnOptions } from "../../fields/learn/index.js";
-import { suggest } from "../../fields/learn/suggest.js";
-import { valuesOf } from "../../fields/learn/training-set.js";
 import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
-import { type MeaningOptions, withMeaning } from "../../run/encoder/meaning.js";
 import {
   type Learned,
   type LearnFromFilesOptions,
   learnFromFiles,
-  readForLearning,
+  suggestFromFiles,
 } from "../../run/learn-from-files.js";
-import { saveModel, shippedKnowledge } from "../../run/model-files.js";
+import { saveModel } from "../../run/model-files.js";
 import type { WordList } from "../../text/classes/token-class.js";
-import type { Document, TaggedDocument } from "../../text/document.js";
 import { counted } from "../../text/wording.js";
 import { type LearnCall, tplexPart, wordListFiles } from "../learn-options.js";
 import { encoderReports, note, progress, runReports, warn } from "../report.js";
@@ -67,20 +62,6 @@ export async function learn(
   );
 }
 
-/** With an encoder, the choice is among the documents that it has read. Without tags, it has nothing to add. */
-async function suggestWithMeaning(
-  documents: readonly Document[],
-  examples: readonly TaggedDocument[],
-  count: number,
-  options: LearnOptions & MeaningOptions,
-): Promise<Document[]> {
-  if (examples.every((example) => valuesOf(example).length === 0)) return suggest(documents, examples, count, options);
-  const { view, ...encoded } = await withMeaning(examples, documents, options);
-  const read = encoded.documents.filter(({ vectors }) => vectors);
-  const pile = read.length >= count + examples.length ? read : encoded.documents;
-  return suggest(pile, encoded.examples, count, { ...options, view });
-}
-
 export async function suggestNext(
   inputs: readonly string[],
   call: Partial<LearnFromFilesOptions> & { readonly count: number },
@@ -88,9 +69,8 @@ export async function suggestNext(
   const { examples: given = [], count, output } = call;
   await checkOutput(output, [...inputs, ...given]);
   const { onProgress: onReading, ...reports } = runReports("Reading");
-  const { examples, sample } = await readForLearning(inputs, { ...call, ...reports, onReading, examples: given });
-  const options = { ...call, knowledge: shippedKnowledge, onProgress: progress("Choosing") };
-  const chosen = await suggestWithMeaning(sample.documents, examples, count, { ...options, ...encoderReports() });
+  const options = { ...call, ...reports, ...encoderReports(), onReading, onProgress: progress("Choosing") };
+  const chosen = await suggestFromFiles(inputs, count, options);
   if (chosen.length < count)
     note(`There ${chosen.length === 1 ? "is" : "are"} only ${counted(chosen.length, "document")} to suggest.`);
   await saveFile(output ?? "-", chosen.map(({ id }) => `${id}\n`).join(""));

@@ -53,7 +53,7 @@ export function itemTables({ items }: Evaluation): ReportTable[] {
 
 export function confidenceTable({ byConfidence }: Evaluation): ReportTable {
   return {
-    title: "What --min-confidence would give, by exact span",
+    title: "What each minimum confidence would give, by exact span",
     columns: ["at least", ...SCORE_COLUMNS.slice(1)],
     rows: byConfidence.map((score) => [score.minConfidence.toFixed(1), ...scoreCells(score).slice(1)]),
   };

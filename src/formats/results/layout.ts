@@ -1,7 +1,7 @@
 import type { CellCheck } from "../../fields/checks/checker.js";
 import { checkFields, type FieldModel } from "../../fields/model.js";
 import type { Value } from "../../text/document.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { openBatch, readBatches } from "../documents/batches.js";
 import { DOCUMENT_FORMATS, formatByEnding } from "../documents/formats.js";
 import { ALL_COLUMNS } from "../documents/records.js";
@@ -114,7 +114,10 @@ async function keptColumns(files: readonly InputFile[], options: ReadOptions): P
   if (missing === undefined) return [...wanted];
   throw new InputError("unknown-column", {
     problem: `The documents have no column "${missing}" to keep.`,
-    fix: found.size > 0 ? `Give --keep-columns some of ${listColumns([...found])}.` : "Leave out --keep-columns.",
+    fix:
+      found.size > 0
+        ? `Give ${option("keepColumns")} some of ${listColumns([...found])}.`
+        : `Leave out ${option("keepColumns")}.`,
   });
 }
 

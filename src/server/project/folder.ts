@@ -6,7 +6,7 @@ import { readTextFile } from "../../formats/files/decode.js";
 import { explainSystemError, onFile } from "../../formats/files/errors.js";
 import { saveFile } from "../../formats/files/output.js";
 import { isProject, MANIFEST_NAME, PROJECT_FILES } from "../../formats/project/index.js";
-import { InputError } from "../../text/input-error.js";
+import { InputError, option } from "../../text/input-error.js";
 import { CODECS, type Contents, EMPTY_CONTENTS, type PartName } from "./contents.js";
 
 /** The manifest is written last: names that only the other files have yet are still fields and topics. */
@@ -80,7 +80,7 @@ export class ProjectFolder {
       throw new InputError("not-a-project", {
         file: this.path,
         problem: `This folder holds other files, and no ${MANIFEST_NAME}.`,
-        fix: "Give --project a project, or a new or empty folder.",
+        fix: `Give ${option("project")} a project, or a new or empty folder.`,
       });
     }
     await whileLocked(this.path, async () => {

@@ -34,6 +34,8 @@ export interface Answer {
   readonly body: Uint8Array | string;
   /** Whether the body is JSON Lines, and not one object. */
   readonly isLines?: boolean;
+  /** What the command would have said of the body, though it could be read. */
+  readonly warning?: string;
   /** For the log, where the fault is ours. */
   readonly trace?: string;
 }
@@ -106,9 +108,13 @@ function object(properties: object, required: readonly string[] = Object.keys(pr
 function spansSchema(fields: readonly string[]): object {
   const offset = { type: "integer", description: "In Unicode code points, from 0." };
   const span = { start: offset, end: offset, label: { type: "string", enum: fields }, text, confidence: share };
-  const more = { page: { type: "integer" }, item: { type: "integer" }, normalised: {} };
+  const edge = { type: "number" };
+  const box = object({ left: edge, top: edge, right: edge, bottom: edge });
+  const item = { type: "integer", description: "The line item, from 0." };
+  const check = { type: "array", items: object({ field: text, item, reason: text }, ["field", "reason"]) };
+  const more = { page: { type: "integer" }, box, item, normalised: {}, currency: text };
   const spans = { type: "array", items: object({ ...span, ...more }, Object.keys(span)) };
-  return object({ id: text, spans, text, problem: text }, ["id", "spans"]);
+  return object({ id: text, spans, check, text, problem: text }, ["id", "spans"]);
 }
 
 /** @param shape The fields of spans, or the keys of rows. */

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { availableParallelism } from "node:os";
 import { formatByEnding } from "../../formats/documents/formats.js";
 import { InputError, option } from "../../text/input-error.js";
+import { shortened } from "../../text/wording.js";
 import {
   type Answer,
   describeBody,
@@ -142,9 +143,10 @@ export class Service {
     const answer = await this.#answer(request, response, asksFirst).catch((error: unknown) =>
       error instanceof InputError ? refusal(400, error.code, error.message) : ownFault(error),
     );
-    const { status, body, isLines, trace } = answer;
+    const { status, body, isLines, warning, trace } = answer;
     if (trace) this.#options.onWarning?.(`A request failed: ${trace}`);
     if (status === 504) this.#options.onWarning?.("A request took too long, and was given up.");
+    if (warning) response.setHeader("Gleanery-Warning", shortened(warning, 2000).replace(/[^ -~]/gu, "?"));
     if (status === 401) response.setHeader("WWW-Authenticate", "Bearer");
     if (status === 503) response.setHeader("Retry-After", "1");
     if (!this.#server.listening) response.setHeader("Connection", "close");

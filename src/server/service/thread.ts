@@ -24,13 +24,14 @@ async function answer({ name, body, reading: asked }: Job): Promise<Answer> {
   const results: PartResult[] = [];
   for await (const batch of readBatches([file], reading)) results.push(resultOf(await work(batch, reading)));
   if (results.length === 0) return { status: 200, body: "", isLines: true };
-  const { chunk, documents, problems } = results.length === 1 ? results[0]! : joinResults(results);
+  const { chunk, documents, problems, warnings } = results.length === 1 ? results[0]! : joinResults(results);
   // A topic's row has no place for a problem, so there any one refuses the request.
   const unread = problems.filter(({ unreadable }) => unreadable);
   if (unread.length > 0 && (unread.length === documents || rowFormat))
     return refusal(422, "unreadable", `${unread[0]!.id === "-" ? "" : `${unread[0]!.id}: `}${unread[0]!.message}`);
   const bytes = await bytesOf(chunk);
-  return { status: 200, body: bytes, isLines: bytes.length === 0 || bytes.indexOf(0x0a) < bytes.length - 1 };
+  const warning = [...warnings, ...(rowFormat ? problems.map(({ id, message }) => `${id}: ${message}`) : [])].join(" ");
+  return { status: 200, warning, body: bytes, isLines: bytes.length === 0 || bytes.indexOf(0x0a) < bytes.length - 1 };
 }
 
 function failure(error: unknown): Answer {
