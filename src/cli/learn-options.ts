@@ -41,6 +41,7 @@ export function addLearnOptions(command: Command): Command {
     new Option("--max-patterns <number>", "at most this many patterns a field, to read line by line").argParser(
       wholeNumberFrom(1),
     ),
+    new Option("--verifiable", "a short model of patterns that a person can check by eye, to sign off"),
     new Option("--word-list <name=file>", "your own words or phrases, one a line; may be repeated").argParser(
       namedFiles,
     ),

@@ -1,7 +1,9 @@
 export { type CellCheck, type CheckedValues, Checker, type CheckOptions } from "./checks/checker.js";
+export { describeField } from "./explain/describe-model.js";
 export { explain, type Question } from "./explain/explain.js";
 export type { Explanation } from "./explain/explanation.js";
 export { type ListedPattern, listPatterns, type PatternReport, reportPatterns } from "./explain/list-patterns.js";
+export { type StopRule, stopRules } from "./explain/stop-rules.js";
 export type { ExtractOptions } from "./extractor.js";
 export { Extractor } from "./extractor.js";
 export { type LearnOptions, learn } from "./learn/index.js";

@@ -90,7 +90,7 @@ test("why and why not, for learned patterns", async () => {
   const w = workspace(ROOMS);
   await w.output("learn a.txt b.txt --examples tags.jsonl -o m.json");
   const why = await w.output("explain a.txt --model m.json --examples tags.jsonl --top 6");
-  expect(why).toMatch(/"Teal 4" at 6–12 is a value[\s\S]*start +\[[\s\S]*t0: Room: «Plum 9»/);
+  expect(why).toMatch(/"Teal 4" at 6–12 is a value[\s\S]*follows "Room:"[\s\S]*t0: Room: «Plum 9»[\s\S]*start +\[/);
   expect(await w.output("explain a.txt --model m.json --min-confidence 1")).toContain(
     "under the threshold of 1 that you set",
   );

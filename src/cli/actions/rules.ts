@@ -1,8 +1,19 @@
 import { signed } from "../../fields/explain/describe.js";
-import { describePriors, describeWordGroups } from "../../fields/explain/describe-priors.js";
-import { listPatterns, type PatternReport, reportPatterns } from "../../fields/explain/list-patterns.js";
-import type { FieldModel } from "../../fields/model.js";
-import { ANY_FIELD, checkFields, ROLES } from "../../fields/model.js";
+import {
+  describeField,
+  describePriors,
+  describeWordGroups,
+  exampleCountOf,
+  isShort,
+} from "../../fields/explain/describe-model.js";
+import {
+  compareForReading,
+  listPatterns,
+  type PatternReport,
+  reportPatterns,
+} from "../../fields/explain/list-patterns.js";
+import { describeItems, listItemWeights } from "../../fields/items/wording.js";
+import { ANY_FIELD, checkFields, type FieldModel } from "../../fields/model.js";
 import { parseModel } from "../../fields/model-file.js";
 import { ruleLine } from "../../fields/rules/rule.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
@@ -41,8 +52,6 @@ export async function rules(file: string, inputs: readonly string[], call: Rules
 
 type Listed = PatternReport & { readonly alike?: readonly string[] };
 
-/** A model with no more patterns than this in any field is listed whole, since it can be read line by line. */
-const SHORT_MODEL = 60;
 /** How much of an example's context a row shows on each side. */
 const CONTEXT = 16;
 
@@ -86,17 +95,22 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
   const sample = inputs.length > 0 ? await sampleDocuments(inputs, reading) : undefined;
   if (sample) note(`Counted matches in ${sample.documents.length} of ${counted(sample.total, "document")}.`);
   const options = { top, documents: sample?.documents, knowledge: shippedKnowledge };
-  if (call.json) return printJsonLines(top ? listPatterns(model, options) : reportPatterns(model, options), output);
+  if (call.json && top) return printJsonLines(listPatterns(model, options), output);
+  const itemWeights = listItemWeights(model).filter(({ label }) => !call.label || fields.includes(label));
+  if (call.json) return printJsonLines([...reportPatterns(model, options), ...itemWeights], output);
 
   const sizeOf = (field: string): number => model.patterns.filter(({ label }) => label === field).length;
-  const isWhole = call.all || (top === undefined && fields.every((field) => sizeOf(field) <= SHORT_MODEL));
+  const isWhole = call.all || (top === undefined && isShort(model));
   const listed: Listed[] = isWhole
-    ? reportPatterns(model, options).sort(
-        (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || b.weight - a.weight,
-      )
+    ? reportPatterns(model, options).sort(compareForReading)
     : listPatterns(model, options);
+  const gists = fields.flatMap((field) => {
+    const sentences = field === ANY_FIELD ? [] : describeField(model, field, options);
+    return sentences.length > 0 ? [field, ...sentences.map((sentence) => `  ${sentence}`), ""] : [];
+  });
   const sections = fields.flatMap((field) => {
     const own = listed.filter(({ label }) => label === field);
+    if (sizeOf(field) === 0 && model.items?.table) return [];
     return [
       `${field === ANY_FIELD ? `${field} (these count for every field)` : field}: ${isWhole ? "all" : `the ${own.length} that matter most of`} ${counted(sizeOf(field), "pattern")}`,
       ...tableOf(own, output),
@@ -105,10 +119,13 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
     ];
   });
   const legend = [
-    `[before][after] matches the place between two tokens. "fires" and "right" count in the ${counted((model.wholeExamples ?? model.examples).length, "example")}.${model.wholeExamples ? "" : " --examples shows passages of them."}`,
+    `[before][after] matches the place between two tokens. "fires" and "right" count in the ${counted(exampleCountOf(model), "example")}.${model.wholeExamples ? "" : " --examples shows passages of them."}`,
     isWhole
       ? "A pattern with a negative weight speaks against a value, and is right where there is none. [][] matches everywhere."
       : '"alike" patterns fire in the same places, and are folded in. --all lists every pattern.',
   ];
-  await printLines([...sections, ...(isWhole ? describeWordGroups(model) : []), ...legend], output);
+  await printLines(
+    [...gists, ...describeItems(model, fields), ...sections, ...(isWhole ? describeWordGroups(model) : []), ...legend],
+    output,
+  );
 }

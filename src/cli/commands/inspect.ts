@@ -51,14 +51,15 @@ export function addExplainCommand(program: Command): void {
   const command = program
     .command("explain")
     .summary("say why a document has a value, or why not")
-    .description("Show the patterns, rules and examples behind a document's values, or why a value was not found.")
+    .description("Say in plain words why a document has its values, or why a value was not found.")
     .argument("<document>", "a file, or - for standard input");
   addExtractorOptions(command)
     .addOption(passagesOption())
     .option("--value <text>", "explain this text, whether or not it was found")
     .option("--field <name>", "only as a value of this field")
     .option("--id <id>", "in a file of many documents, only this one")
-    .option("--top <number>", "how many patterns to show for a value (default: 6)", wholeNumberFrom(0))
+    .option("--patterns", "show the patterns behind the reasons too")
+    .option("--top <number>", "the same, with this many patterns for a value (default: 6)", wholeNumberFrom(0))
     .option("--json", "JSON Lines: a line for each explanation")
     .addOption(outputOption())
     .addHelpText(
@@ -72,7 +73,7 @@ export function addExplainCommand(program: Command): void {
   addReadOptions(command);
 }
 
-const FOR_LEARNING = ["folds", "curve", "method", "maxPatterns", "wordList", "seed", "meaning", "distil"];
+const FOR_LEARNING = ["folds", "curve", "method", "maxPatterns", "verifiable", "wordList", "seed", "meaning", "distil"];
 
 export function addEvaluateCommand(program: Command): void {
   const command = program

@@ -9,12 +9,13 @@ import type { Extractor } from "../extractor.js";
 import { checkFields } from "../model.js";
 import { offLineOf } from "../rules/rule.js";
 import { Scorer } from "../scorer.js";
-import { describe } from "./describe.js";
-import { type Contributions, contributions, gatherEvidence, scoresOf } from "./evidence.js";
-import type { Explanation, NearMiss } from "./explanation.js";
+import { linesOf, sentencesOf } from "./describe.js";
+import { exampleCountOf, isShort, type UsualPlace, usualPlace } from "./describe-model.js";
+import { type Contributions, contributions, type Match, matchesOf, scoresOf, strongest } from "./evidence.js";
+import type { Explanation, NearMiss, Reason } from "./explanation.js";
 import { Inquiry } from "./inquiry.js";
-import { nearestPatterns } from "./nearest-pattern.js";
-import { nearestRule } from "./nearest-rule.js";
+import { nearestPatterns, nearestRule } from "./near-misses.js";
+import { groundsInEvidence, groundsInPatterns } from "./reasons.js";
 
 export interface Question {
   /** A text to look for, in any letter case and spacing, or a stretch. By default, all that was found. */
@@ -23,6 +24,8 @@ export interface Question {
   readonly field?: string | undefined;
   /** How many patterns to show for a value; half as many are shown against it. By default 6. */
   readonly top?: number | undefined;
+  /** Whether `lines` go on to the patterns. By default they do if `top` is given, or if the model is a short one. */
+  readonly patterns?: boolean | undefined;
 }
 
 /** A text that occurs more often than this is explained where it was found, and then at its first places. */
@@ -44,22 +47,58 @@ export function explain(extractor: Extractor, document: Document, question: Ques
   const sumsFor = (span: Span): Contributions =>
     model && finder ? contributions(model, finder.scorer, span.label, ...tokens.covering(span)) : new Map();
   const spans = spansInQuestion(extractor, inquiry, document, tokens, question, sumsFor);
-  const sums = spans.map(sumsFor);
-  const evidence = model && gatherEvidence(model, sums, question.top ?? 6, knowledge);
+  const matches = model && matchesOf(model, spans.map(sumsFor), knowledge);
   const switchedOffAt = switchedOffFinder(extractor, document);
+  const hasNotation = question.patterns ?? (question.top !== undefined || !model || isShort(model));
+  const usualPlaces = new Map<string, UsualPlace | undefined>();
   return spans.map(({ start, end, label }, index) => {
     const span = { start, end, label };
-    const explanation = {
+    const verdict = inquiry.verdictOn(span);
+    const isWeighed = model?.fields.includes(label) && !SETTLED.has(verdict.reason.cause);
+    const found = {
       ...span,
       text: document.text.slice(start, end),
-      ...inquiry.verdictOn(span),
-      ...(model?.fields.includes(label) && { scores: scoresOf(model, sums[index]!) }),
-      ...(evidence?.[index] ?? { for: [], against: [] }),
+      ...verdict,
+      ...(isWeighed
+        ? weighing(extractor, document, span, matches![index]!, question)
+        : { grounds: [], for: [], against: [] }),
       switchedOff: switchedOffAt(span),
       nearest: inquiry.wasFound(span) ? [] : nearMisses(extractor, tokens, span),
     };
-    return { ...explanation, lines: describe(explanation, document.text, offsets) };
+    if (model && !verdict.isValue && !usualPlaces.has(label))
+      usualPlaces.set(label, usualPlace(model, label, knowledge));
+    const usual = usualPlaces.get(label)?.(tokens, tokens.covering(span)[0]);
+    const explanation = { ...found, sentences: sentencesOf(found, document.text, usual) };
+    return { ...explanation, lines: linesOf(explanation, document.text, offsets, hasNotation) };
   });
+}
+
+/** With these, the user has spoken, and what the model thinks is beside the point. */
+const SETTLED: ReadonlySet<Reason["cause"]> = new Set(["always", "tagged", "rule", "rejection"]);
+
+/** What the model weighed: the evidence of the last step that had a say, or else the patterns. */
+function weighing(
+  { model, finder, steps }: Extractor,
+  document: Document,
+  span: Span,
+  matches: readonly Match[],
+  { top = 6 }: Question,
+): Pick<Explanation, "grounds" | "evidence" | "scores" | "for" | "against"> {
+  const patterns = {
+    scores: scoresOf(matches),
+    for: strongest(matches, 1, top),
+    against: strongest(matches, -1, Math.ceil(top / 2)),
+  };
+  const evidence = steps.map((step) => step.evidenceFor?.(document, span)).findLast((said) => said !== undefined);
+  if (evidence) {
+    const ranked = evidence.toSorted((a, b) => b.weight - a.weight);
+    const shown = ranked.filter(({ weight }, n) => (weight > 0 ? n < top : n >= ranked.length - top / 2));
+    return { grounds: groundsInEvidence(evidence), evidence: shown, ...patterns };
+  }
+  const table = finder!.scorer.wholeTable();
+  const [first, after] = table.tokens.covering(span);
+  const grounds = groundsInPatterns(matches, { table, first, after, exampleCount: exampleCountOf(model!) });
+  return { grounds: grounds.map(({ sentence, contribution }) => ({ sentence, contribution })), ...patterns };
 }
 
 function spansInQuestion(
@@ -91,7 +130,7 @@ function spansInQuestion(
   /** Higher for a field that came nearer. A rule that fails at one token counts as much as a fair chance does. */
   const nearness = (span: Span): [number, number] => {
     const misses = nearestRules(extractor, span)[0]?.mismatches.length ?? Infinity;
-    const sums = [...sumsFor(span).values()];
+    const sums = Array.from(sumsFor(span).values(), ({ contribution }) => contribution);
     return [Math.max(inquiry.probabilityOf(span), 0.1 ** misses), sums.length > 0 ? sum(sums) : -1e9];
   };
   const nearestField = (stretch: Stretch): Span[] =>

@@ -1,4 +1,5 @@
 import type { Span, Value } from "../../text/document.js";
+import type { NamedEvidence } from "../finder.js";
 import type { Role } from "../model.js";
 import type { Citation, PatternReport } from "./list-patterns.js";
 
@@ -32,6 +33,13 @@ export interface Evidence extends PatternReport {
   readonly contribution: number;
 }
 
+/** All the evidence about one thing, such as the words before the value. */
+export interface Ground {
+  readonly sentence: string;
+  /** What the value's score would lose without it, in log odds. Negative if it speaks against. */
+  readonly contribution: number;
+}
+
 /** Where a pattern or a rule that nearly matches fails. */
 export interface Mismatch {
   /** In the notation of patterns; absent where the text has a token too many. */
@@ -51,7 +59,13 @@ export interface Explanation extends Span {
   /** Absent if nothing proposed it. */
   readonly confidence?: number;
   readonly reason: Reason;
-  /** The summed weights of all the learned patterns that match, by role; absent if the model lacks the field. */
+  /** The gist, in at most four plain sentences. The weightiest comes first; for no value, what was chosen instead. */
+  readonly sentences: readonly string[];
+  /** From the most for it to the most against. None where a rule or a tag settled the matter. */
+  readonly grounds: readonly Ground[];
+  /** What was weighed, if not patterns but another part of the model decides the field. */
+  readonly evidence?: readonly NamedEvidence[];
+  /** The summed weights of all the learned patterns that match, by role; absent if they had no say. */
   readonly scores?: Readonly<Record<Role, number>>;
   /** The strongest of those patterns on each side. */
   readonly for: readonly Evidence[];
@@ -60,7 +74,9 @@ export interface Explanation extends Span {
   readonly switchedOff: readonly string[];
   /** The values of the answer that overlap it. */
   readonly rivals: readonly Value[];
+  /** For no value: the values of its field that the answer has, the nearest first. */
+  readonly instead: readonly Value[];
   readonly nearest: readonly NearMiss[];
-  /** All of this in words. */
+  /** What the command prints. */
   readonly lines: readonly string[];
 }

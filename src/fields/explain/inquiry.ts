@@ -5,9 +5,9 @@ import type { Overruling } from "../overruling.js";
 import type { RuleMatch } from "../rules/rule-matcher.js";
 import type { Explanation, Reason } from "./explanation.js";
 import { type Citation, cite } from "./list-patterns.js";
-import { reportRule } from "./nearest-rule.js";
+import { reportRule } from "./near-misses.js";
 
-export type Verdict = Pick<Explanation, "isValue" | "confidence" | "reason" | "rivals">;
+export type Verdict = Pick<Explanation, "isValue" | "confidence" | "reason" | "rivals" | "instead">;
 
 const keyOf = ({ start, end, label }: Span): string => `${start} ${end} ${label}`;
 const bySpan = <S extends Span>(spans: readonly S[]): Map<string, S> =>
@@ -31,7 +31,7 @@ export class Inquiry {
     private readonly extractor: Extractor,
     private readonly document: Document,
   ) {
-    const { model, finder, matcher } = extractor;
+    const { model, finder, steps, matcher } = extractor;
     for (const example of matcher ? (model?.wholeExamples ?? []) : []) {
       for (const match of matcher!.matches(example)) {
         if (!example.spans.some((tag) => sameSpan(tag, match))) continue;
@@ -44,7 +44,10 @@ export class Inquiry {
     this.values = extractor.extract(document, (value, overruling) => this.overruled.push({ ...value, overruling }));
     this.#values = bySpan(this.values);
     this.#overruled = bySpan(this.overruled);
-    this.#candidates = bySpan(finder?.weigh(document) ?? []);
+    const revised = steps.flatMap((step) => step.weigh?.(document) ?? []);
+    const revisedFields = new Set(revised.map(({ label }) => label));
+    const proposed = (finder?.weigh(document) ?? []).filter(({ label }) => !revisedFields.has(label));
+    this.#candidates = bySpan([...revised, ...proposed]);
     this.#captured = bySpan(matcher?.matches(document).filter(({ rule }) => rule.verdict === "always") ?? []);
   }
 
@@ -60,10 +63,21 @@ export class Inquiry {
   verdictOn(span: Span): Verdict {
     const key = keyOf(span);
     const value = this.#values.get(key);
-    if (value) return { isValue: true, confidence: value.confidence, reason: this.#whyFound(value), rivals: [] };
+    if (value)
+      return { isValue: true, confidence: value.confidence, reason: this.#whyFound(value), rivals: [], instead: [] };
     const { confidence } = this.#overruled.get(key) ?? this.#candidates.get(key) ?? {};
     const rivals = this.values.filter((other) => overlap(other, span));
-    return { isValue: false, ...(confidence !== undefined && { confidence }), reason: this.#whyNot(span), rivals };
+    const instead = this.values
+      .filter(({ label }) => label === span.label)
+      .sort((a, b) => Math.abs(a.start - span.start) - Math.abs(b.start - span.start))
+      .slice(0, MOST_CITED);
+    return {
+      isValue: false,
+      ...(confidence !== undefined && { confidence }),
+      reason: this.#whyNot(span),
+      rivals,
+      instead,
+    };
   }
 
   #whyFound(value: Value): Reason {

@@ -1,5 +1,7 @@
 // A model's patterns, to read: all of them, or those that matter most.
+
 import { indexOfGreatest, sum } from "../../numeric/arrays.js";
+import { TOKEN_CLASSES } from "../../text/classes/index.js";
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document, Stretch } from "../../text/document.js";
 import { type Excerpt, excerpt } from "../../text/wording.js";
@@ -91,7 +93,7 @@ type Family = RecordedPattern[];
 /** Each pattern listed leaves this much worth to the next of its role. A value has many tokens inside, and two edges. */
 const NEXT_OF_ROLE: Readonly<Record<Role, number>> = { start: 0.7, inside: 0.45, end: 0.6 };
 /** A pattern that is right less often than this only narrows down what others find, and shows a reader nothing. */
-export const LEAST_PRECISION = 0.1;
+const LEAST_PRECISION = 0.1;
 
 /**
  * For each field, the patterns that do most to find its values, with duplicates folded together.
@@ -124,12 +126,25 @@ export function precisionOf({ fires, right }: Pick<PatternRecord, "fires" | "rig
   return right / (fires + 1);
 }
 
-/** Words say more to a reader than classes do, and a few tests more than many. */
+/** First the patterns that find values, by role and then by how well; then those that narrow down, or speak against. */
+export function compareForReading(...pair: [Ranked, Ranked]): number {
+  const [a, b] = pair.map(({ weight, role, fires, right }) => {
+    const precision = weight > 0 ? precisionOf({ fires, right }) : 0;
+    const tier = weight <= 0 ? 2 : Number(precision < LEAST_PRECISION);
+    return [tier, ROLES.indexOf(role), -precision * Math.sqrt(right), -Math.abs(weight)];
+  });
+  return a!.map((key, n) => key - b![n]!).find(Boolean) ?? 0;
+}
+
+type Ranked = Pick<PatternReport, "weight" | "role" | "fires" | "right">;
+
+/** Words say more to a reader than classes do, most of all than those that one cannot check by eye, and a few tests more than many. */
 function clarity({ pattern }: WeightedPattern): number {
   const tests = placedTests(pattern);
   const hasWord = tests.some(({ name, value }) => name === "word" && /\p{L}/u.test(value));
   const classes = tests.filter(({ name }) => name !== "word").length;
-  return (hasWord ? 1.5 : 1) / (3 + classes + tests.length / 10);
+  const isOpaque = tests.some(({ name }) => TOKEN_CLASSES.get(name)?.isOpaque);
+  return (hasWord ? 1.5 : isOpaque ? 0.3 : 1) / (3 + classes + tests.length / 10);
 }
 
 /** An "inside" pattern that looks only at other tokens says again, less plainly, what a start or an end pattern says. */

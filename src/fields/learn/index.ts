@@ -1,6 +1,7 @@
 import { dealFolds } from "../../numeric/folds.js";
 import type { Document, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { compareForReading } from "../explain/list-patterns.js";
 import { withRecords } from "../explain/track-record.js";
 import type { FieldModel } from "../model.js";
 import { learnChecks } from "./checks.js";
@@ -30,9 +31,10 @@ const STAGES: readonly Stage[] = [learnChoice, learnItems, learnIdentities, lear
 export function learn(
   examples: readonly TaggedDocument[],
   documents: readonly Document[],
-  options: LearnOptions = {},
+  given: LearnOptions = {},
 ): FieldModel {
-  const { maxPatterns } = options;
+  const maxPatterns = given.maxPatterns ?? (given.verifiable ? SETTINGS.distillation.verifiablePatterns : undefined);
+  const options = { ...given, maxPatterns };
   if (maxPatterns !== undefined && !(Number.isInteger(maxPatterns) && maxPatterns >= 1)) {
     const problem = `The most patterns for a field is given as ${maxPatterns}.`;
     throw new InputError("bad-max-patterns", { problem, fix: "Give a whole number from 1 up." });
@@ -42,7 +44,18 @@ export function learn(
   const { model, folds } = learner(forPatterns(set, options), options);
   const input = stageInput(set, options, learner, folds);
   const whole = STAGES.reduce((soFar, stage) => stage(soFar, input), model);
-  return withRecords(whole, set.examples, options.knowledge);
+  const recorded = withRecords(whole, set.examples, options.knowledge);
+  return maxPatterns === undefined ? recorded : inReadingOrder(recorded);
+}
+
+/** A short model is read in its file too. */
+function inReadingOrder(model: FieldModel): FieldModel {
+  const patterns = model.patterns.toSorted(
+    (a, b) =>
+      model.fields.indexOf(a.label) - model.fields.indexOf(b.label) ||
+      compareForReading({ ...a, ...a.record! }, { ...b, ...b.record! }),
+  );
+  return { ...model, patterns };
 }
 
 function stageInput(

@@ -19,6 +19,11 @@ export interface LearnOptions {
   readonly view?: MeaningView | undefined;
   /** With a `view`: makes a model of patterns alone, taught by both, which needs no encoder. `maxPatterns` does so too. */
   readonly distil?: boolean | undefined;
+  /**
+   * Makes a short model whose patterns a person can check by eye: words, shapes, kinds, captions and lines. It has no
+   * classes of similar words, and no names from the recogniser. `maxPatterns` is then 25 by default.
+   */
+  readonly verifiable?: boolean | undefined;
   /** Words and phrases of your own that patterns may refer to, such as your products or towns. */
   readonly wordLists?: readonly WordList[] | undefined;
   /** The shipped weights. Without them, a model learns from the documents alone. */

@@ -1,11 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
-import { describe } from "../../fields/explain/describe.js";
 import { explain } from "../../fields/explain/explain.js";
 import type { Explanation } from "../../fields/explain/explanation.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { Span } from "../../text/document.js";
-import { Offsets } from "../../text/offsets.js";
 import { excerpt } from "../../text/wording.js";
 import type { RowView } from "../protocol.js";
 import { rememberLast } from "../remember.js";
@@ -71,14 +69,10 @@ function rows(
 function why(
   { index, span }: { index: number; span: Span },
   { applier: { extractor }, collection }: Session,
-): (Explanation & { sentences: string[] }) | undefined {
+): Explanation | undefined {
   if (!extractor.fields.includes(span.label)) return undefined;
   const document = collection.at(index);
-  const [explanation] = explain(extractor, document, { value: span, field: span.label, top: 4 });
-  if (!explanation) return undefined;
-  // The page lays out the heading, the excerpt and the patterns itself.
-  const bare = { ...explanation, for: [], against: [], scores: undefined };
-  return { ...explanation, sentences: describe(bare, document.text, new Offsets(document.text)).slice(2) };
+  return explain(extractor, document, { value: span, field: span.label, top: 4 })[0];
 }
 
 export const TABLE = {

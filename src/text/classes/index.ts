@@ -4,7 +4,13 @@ import { KNOWN_WORD_CLASSES, listClass, NAME_CLASSES } from "./known-words.js";
 import { LAYOUT_CLASSES } from "./layout.js";
 import { MENTION_CLASSES } from "./mentions.js";
 import { SPELLING_CLASSES } from "./spelling.js";
-import type { ClassDefinition, ClassSources, TokenClass } from "./token-class.js";
+import type { ClassDefinition, ClassSources, ClassTable, TokenClass } from "./token-class.js";
+
+function opaque(table: ClassTable): ClassTable {
+  return Object.fromEntries(
+    Object.entries(table).map(([name, definition]) => [name, { ...definition, isOpaque: true }]),
+  );
+}
 
 /** Every class that a pattern may name, besides the user's lists. */
 export const TOKEN_CLASSES: ReadonlyMap<string, ClassDefinition> = new Map(
@@ -12,9 +18,7 @@ export const TOKEN_CLASSES: ReadonlyMap<string, ClassDefinition> = new Map(
     ...SPELLING_CLASSES,
     ...LAYOUT_CLASSES,
     ...KIND_CLASSES,
-    ...MENTION_CLASSES,
-    ...NAME_CLASSES,
-    ...KNOWN_WORD_CLASSES,
+    ...opaque({ ...MENTION_CLASSES, ...NAME_CLASSES, ...KNOWN_WORD_CLASSES }),
   }),
 );
 

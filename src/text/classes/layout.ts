@@ -73,9 +73,12 @@ export const LAYOUT_CLASSES: ClassTable = {
       paint(marks, Math.min(doubling(after - first), LINE_LENGTHS.length - 1), first, after);
     });
   }),
-  fifth: placed("which fifth of the document it is in", ["1", "2", "3", "4", "5"], ({ count }, marks) => {
-    for (let token = 0; token < count; token++) marks[token] = (5 * token) / count;
-  }),
+  fifth: {
+    isOpaque: true,
+    ...placed("which fifth of the document it is in", ["1", "2", "3", "4", "5"], ({ count }, marks) => {
+      for (let token = 0; token < count; token++) marks[token] = (5 * token) / count;
+    }),
+  },
   "line-head": located("the first word of its line", (tokens, others) => {
     forEachLine(tokens, (first, after) => paint(others, first, first, after));
   }),

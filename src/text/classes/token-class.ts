@@ -61,6 +61,8 @@ export interface ClassDefinition {
   readonly about: string;
   /** The values that may follow the colon: a list, or "any". Absent for a class without a value. */
   readonly values?: readonly string[] | "any";
+  /** Whether a person can't tell it by looking at the token and its line. */
+  readonly isOpaque?: boolean;
   readonly create: (sources: ClassSources) => TokenClass;
 }
 

@@ -28,8 +28,8 @@ interface Learned {
 export function learnTplex({ outline, examples, untagged }: TrainingSet, options: LearnOptions): { model: TplexModel } {
   if (options.maxPatterns !== undefined) {
     throw new InputError("tplex-max-patterns", {
-      problem: "TPLEX can't keep to a number of patterns.",
-      fix: "Leave out the limit, or use the default method.",
+      problem: "TPLEX can't make a short model.",
+      fix: "Ask for none, or use the default method.",
     });
   }
   const { fields } = outline;

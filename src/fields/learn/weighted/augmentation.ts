@@ -171,13 +171,13 @@ function captionOf(tokens: Tokens, value: Span, { text, spans }: TaggedDocument)
 
 /** Makes negative examples, with made-up captions. Without them, any line of the same form would have a value. */
 class Negatives {
-  readonly #captioned: ReadonlySet<string>;
+  readonly captioned: ReadonlySet<string>;
 
   constructor(
     examples: readonly TaggedDocument[],
     private readonly inventor: Inventor,
   ) {
-    this.#captioned = sharedBy(examples, (tokens, span, example) => {
+    this.captioned = sharedBy(examples, (tokens, span, example) => {
       const caption = captionOf(tokens, span, example);
       return caption && fold(example.text.slice(caption.start, caption.end));
     });
@@ -217,7 +217,7 @@ class Negatives {
   }
 
   #choose(copy: TaggedDocument): [value?: Span, caption?: Caption | undefined] {
-    const choices = copy.spans.filter(({ label }) => this.#captioned.has(label));
+    const choices = copy.spans.filter(({ label }) => this.captioned.has(label));
     if (choices.length === 0) return [];
     const value = this.inventor.pick(choices);
     return [value, captionOf(tokenise(copy.text), value, copy)];
@@ -226,15 +226,16 @@ class Negatives {
 
 /** For each example, its copies. They grow fewer as real examples take over. */
 export function augment(examples: readonly TaggedDocument[], random: Random): TaggedDocument[][] {
-  const { copies, longest, negativeEvery, decoyShare, twinShare } = SETTINGS.augmentation;
-  const count = copies[examples.filter((example) => valuesOf(example).length > 0).length - 1] ?? 0;
-  if (count === 0) return examples.map(() => []);
+  const { copies, copiesWithCaptions, longest, negativeEvery, decoyShare, twinShare } = SETTINGS.augmentation;
+  const taggedCount = examples.filter((example) => valuesOf(example).length > 0).length;
+  if (taggedCount > copies.length) return examples.map(() => []);
   const tagged = examples.filter(
     ({ spans, alternatives, text }) => spans.length > 0 && !alternatives && text.length <= longest,
   );
   const inventor = new Inventor(tagged, random);
   const known = anchoredValues(tagged);
   const negatives = new Negatives(tagged, inventor);
+  const count = (negatives.captioned.size > 0 ? copiesWithCaptions : copies)[taggedCount - 1]!;
   return examples.map((example) => {
     const isFit = tagged.includes(example) && example.spans.some(({ label }) => known.has(label));
     return Array.from({ length: isFit ? count : 0 }, (_, n) => {

@@ -1,4 +1,7 @@
+import { LIST_PREFIX, TOKEN_CLASSES } from "../../../text/classes/index.js";
+import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
 import { ROLES } from "../../model.js";
+import type { LearnOptions } from "../learner.js";
 import type { Matches } from "./features.js";
 import { firstDocuments, type Instance } from "./instance.js";
 import { mixed } from "./self-training.js";
@@ -8,6 +11,13 @@ import { answers, Trainer } from "./trainer.js";
 /** Each field has a pattern that matches everywhere for its starts, and one for its insides. */
 const BIASES = 2;
 
+type ClassFilter = (name: string) => boolean;
+
+/** A class of usage means nothing without its list of words, which a short model is not to have. */
+const isSelfContained: ClassFilter = (name) => !USAGE_CLASSES.some((usage) => usage.name === name);
+
+const isVerifiable: ClassFilter = (name) => name.startsWith(LIST_PREFIX) || TOKEN_CLASSES.get(name)!.isOpaque !== true;
+
 interface Choice {
   readonly feature: number;
   readonly slot: number;
@@ -15,7 +25,12 @@ interface Choice {
 }
 
 /** For each slot, the new patterns that would help most: by (Σ gradient)² / (Σ |gradient| + damping), a Newton step's gain. */
-function bestAdditions(student: Trainer, instances: readonly Instance[], perSlot: number): Choice[][] {
+function bestAdditions(
+  student: Trainer,
+  instances: readonly Instance[],
+  perSlot: number,
+  isAllowed: ClassFilter,
+): Choice[][] {
   const { width } = student.weights;
   const { space, layers } = student.context;
   const slotCount = ROLES.length * layers.length;
@@ -50,7 +65,7 @@ function bestAdditions(student: Trainer, instances: readonly Instance[], perSlot
       const gain = sums[feature]! ** 2 / (sizes[feature]! + 3);
       sums[feature] = sizes[feature] = 0;
       if (feature === 0 || gain <= (best[perSlot - 1]?.gain ?? 0.05) || student.weights.of(feature)?.[slot]) continue;
-      if (!space.isSelfContained(feature)) continue;
+      if (!space.testsOnly(feature, isAllowed)) continue;
       best.push({ feature, slot, gain });
       best.sort((a, b) => b.gain - a.gain).splice(perSlot);
     }
@@ -59,7 +74,7 @@ function bestAdditions(student: Trainer, instances: readonly Instance[], perSlot
 }
 
 /**
- * A model of at most `limit` patterns a field, fitted to the examples and to the full model's answers in the untagged
+ * A model of at most `maxPatterns` a field, fitted to the examples and to the full model's answers in the untagged
  * documents. It starts with none, and adds those that would best correct what it still gets wrong (Perkins, Lacker and
  * Theiler 2003 call this grafting).
  */
@@ -67,8 +82,9 @@ export function distil(
   full: Trainer,
   instances: readonly Instance[],
   untagged: readonly Matches[],
-  limit: number,
+  { maxPatterns, verifiable }: LearnOptions,
 ): Trainer {
+  const limit = maxPatterns!;
   const sample = firstDocuments(untagged, SETTINGS.distillation.tokens);
   const guesses = answers(full, sample).map(
     (spans, n): Instance => ({
@@ -89,7 +105,12 @@ export function distil(
   student.train(all, { epochs, rate: SETTINGS.distillation.rate, keep: 1 });
   for (let round = 1; round <= rounds; round++) {
     const allowed = biases + Math.round(((limit - biases) * round) / rounds);
-    const choices = bestAdditions(student, all, Math.ceil((limit - biases) / rounds / ROLES.length));
+    const choices = bestAdditions(
+      student,
+      all,
+      Math.ceil((limit - biases) / rounds / ROLES.length),
+      verifiable ? isVerifiable : isSelfContained,
+    );
     for (const { feature, slot } of choices.flat().sort((a, b) => b.gain - a.gain)) {
       if (counts[slot % fieldCount]! >= allowed) continue;
       counts[slot % fieldCount]!++;

@@ -1,7 +1,6 @@
 import { withRoom } from "../../../numeric/arrays.js";
 import { PairMap } from "../../../numeric/pair-map.js";
 import { TokenAttributes } from "../../../text/attributes.js";
-import { USAGE_CLASSES } from "../../../text/classes/known-words.js";
 import type { ClassSources } from "../../../text/classes/token-class.js";
 import type { Document } from "../../../text/document.js";
 import { type TokenVectors, tokenVectors } from "../../meaning/vector-scorer.js";
@@ -113,11 +112,9 @@ export class FeatureSpace {
     return feature < 0 ? -1 - feature : this.#templateOf(this.#earlier[feature]!);
   }
 
-  /** Whether a feature's meaning lies in its name, and not in a list of words that the model would have to hold. */
-  isSelfContained(feature: number): boolean {
-    return this.templates[this.#templateOf(feature)]!.every(
-      ({ name }) => !USAGE_CLASSES.some((usage) => usage.name === name),
-    );
+  /** Whether all the classes that a feature tests pass. */
+  testsOnly(feature: number, isAllowed: (name: string) => boolean): boolean {
+    return this.templates[this.#templateOf(feature)]!.every(({ name }) => isAllowed(name));
   }
 
   patternOf(feature: number): Pattern {

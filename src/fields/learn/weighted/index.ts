@@ -125,7 +125,7 @@ function finish(taught: Taught, examples: readonly TaggedDocument[]): ReturnType
   const full = options.view && options.distil ? withoutView(both, instances, sample) : both;
   prune(full);
   matchExpectations(full, instances, relevant);
-  const final = options.maxPatterns === undefined ? full : distil(full, instances, relevant, options.maxPatterns);
+  const final = options.maxPatterns === undefined ? full : distil(full, instances, relevant, options);
   if (final !== full) matchExpectations(final, instances, relevant);
   // Where most documents have no values, one that seems to have none is not to be doubted.
   if (sample.empty.length > 0) final.allowNoValues();

@@ -42,7 +42,9 @@ export const SETTINGS = {
   /** Tuned on made-up forms in ten scripts, and on the corpora from one and two examples. */
   augmentation: {
     /** How many copies each example gets, if there are one, two, three or four. */
-    copies: [28, 14, 3, 1],
+    copies: [24, 6, 2, 1],
+    /** The same where a field has a caption, since negative examples then take a part of them. */
+    copiesWithCaptions: [28, 14, 3, 1],
     /** This share of a copy's values stay as they are, since their look does say something. */
     unchanged: 0.4,
     /** Every so many copies, one also gets a negative example. */
@@ -130,6 +132,8 @@ export const SETTINGS = {
   distillation: {
     /** Patterns are added in at most this many rounds, a few for each field at a time. */
     rounds: 12,
+    /** For each field of a verifiable model. Not tuned: about what a person will read and sign. */
+    verifiablePatterns: 25,
     /** A few patterns must each carry much weight, so steps are long. */
     rate: 0.3,
     /** A budget. */
