@@ -22,3 +22,4 @@ export {
   suggestFromFiles,
 } from "./run/learn-from-files.js";
 export { loadModel, loadRules, saveModel, shippedKnowledge } from "./run/model-files.js";
+export { type TopicFileOptions, topicLearnerOf } from "./run/topic-files.js";

@@ -3,6 +3,10 @@ import type { Span, Stretch } from "../text/document.js";
 export const NAME_CLASSES = ["PER", "LOC", "ORG", "MISC", "DATE", "NUM"] as const;
 export type NameClass = (typeof NAME_CLASSES)[number];
 
+export function isQuantity(nameClass: NameClass | null): boolean {
+  return nameClass === "NUM" || nameClass === "DATE";
+}
+
 export interface Name extends Span {
   readonly label: NameClass;
 }
@@ -35,6 +39,16 @@ export interface Parse {
   readonly sentences: readonly Sentence[];
   /** In reading order, and never overlapping. */
   readonly names: readonly Name[];
+}
+
+/** A text in sentences, of which only those that are asked for are parsed. */
+export interface LazyParse {
+  /** How many sentences it has. */
+  readonly length: number;
+  /** Gives each word of a sentence, and each lemma that it could get, in lower case. */
+  forEachPossibleLemma(sentence: number, visit: (lemma: string) => void): void;
+  /** The sentence as a parse of the whole text has it, but that its tokens count from 0. */
+  parse(sentence: number): Parse;
 }
 
 export interface ParsedDocument extends Parse {

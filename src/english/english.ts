@@ -1,4 +1,4 @@
-import type { Name, Parse, ParsedToken, Sentence } from "./analysis.js";
+import type { LazyParse, Name, Parse, ParsedToken, Sentence } from "./analysis.js";
 import { CensusNames, SimilarWords } from "./lexicon.js";
 import { withQuantities } from "./names/quantities.js";
 import { Recogniser } from "./names/recogniser.js";
@@ -17,9 +17,9 @@ export class English {
   readonly #load: LoadWeights;
   #similarWords: SimilarWords | undefined;
   #censusNames: CensusNames | undefined;
-  #reader: WordReader | undefined;
-  #recogniser: Recogniser | undefined;
-  #syntax: Syntax | undefined;
+  #loadedReader: WordReader | undefined;
+  #loadedRecogniser: Recogniser | undefined;
+  #loadedSyntax: Syntax | undefined;
 
   constructor(load: LoadWeights) {
     this.#load = load;
@@ -41,25 +41,65 @@ export class English {
   }
 
   parse(text: string): Parse {
-    this.#syntax ??= new Syntax(readWeights(this.#load(WEIGHTS_FILES.syntax)), this.similarWords);
     const [read, sentenceEnds] = this.#read(text);
+    return this.#parse(read, 0, sentenceEnds, this.#findNames(read, sentenceEnds));
+  }
+
+  /** Only splits the text, which costs a tenth of a parse. */
+  parseLazily(text: string): LazyParse {
+    const [read, sentenceEnds] = this.#read(text);
+    const names: Name[][] = [];
+    const search = this.#recogniser.bySentence(read, sentenceEnds);
+    return {
+      length: sentenceEnds.length,
+      forEachPossibleLemma: (sentence, visit) => {
+        const syntax = this.#syntax;
+        for (let at = sentenceEnds[sentence - 1] ?? 0; at < sentenceEnds[sentence]!; at++) {
+          for (const lemma of syntax.possibleLemmas(read.words[at]!)) visit(lemma);
+        }
+      },
+      parse: (sentence) => {
+        while (names.length <= sentence) names.push(search.next().value);
+        const [first, ends] = [sentenceEnds[sentence - 1] ?? 0, [sentenceEnds[sentence]!]];
+        return this.#parse(read, first, ends, withQuantities(names[sentence]!, read, ends, first));
+      },
+    };
+  }
+
+  get #reader(): WordReader {
+    this.#loadedReader ??= new WordReader(this.similarWords, this.censusNames);
+    return this.#loadedReader;
+  }
+
+  get #syntax(): Syntax {
+    this.#loadedSyntax ??= new Syntax(
+      readWeights(this.#load(WEIGHTS_FILES.syntax)),
+      this.similarWords,
+      this.#reader.word(","),
+    );
+    return this.#loadedSyntax;
+  }
+
+  get #recogniser(): Recogniser {
+    this.#loadedRecogniser ??= new Recogniser(readWeights(this.#load(WEIGHTS_FILES.names)));
+    return this.#loadedRecogniser;
+  }
+
+  #parse(read: Words, firstWord: number, sentenceEnds: readonly number[], names: readonly Name[]): Parse {
     const tokens: ParsedToken[] = [];
-    const sentences: Sentence[] = [];
-    for (const endToken of sentenceEnds) {
+    const sentences = sentenceEnds.map((end): Sentence => {
       const firstToken = tokens.length;
-      this.#syntax.addSentence(tokens, read, endToken);
-      sentences.push({ start: read.starts[firstToken]!, end: read.ends[endToken - 1]!, firstToken, endToken });
-    }
-    return { text, tokens, sentences, names: this.#findNames(read, sentenceEnds) };
+      this.#syntax.addSentence(tokens, read, firstWord + firstToken, end);
+      return { start: tokens[firstToken]!.start, end: read.ends[end - 1]!, firstToken, endToken: tokens.length };
+    });
+    return { text: read.text, tokens, sentences, names };
   }
 
   #read(text: string): [read: Words, sentenceEnds: number[]] {
-    this.#reader ??= new WordReader(this.similarWords, this.censusNames);
     return readText(text, this.#reader);
   }
 
   #findNames(read: Words, sentenceEnds: readonly number[]): Name[] {
-    this.#recogniser ??= new Recogniser(readWeights(this.#load(WEIGHTS_FILES.names)));
     return withQuantities(this.#recogniser.find(read, sentenceEnds), read, sentenceEnds);
   }
 }

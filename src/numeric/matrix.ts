@@ -8,6 +8,10 @@ export class Matrix {
     readonly values: Float32Array = new Float32Array(rows * columns),
   ) {}
 
+  static ofColumn(values: Float32Array): Matrix {
+    return new Matrix(values.length, 1, values);
+  }
+
   /** A row for each label, with a 1 in its column. A label outside the columns leaves its row empty. */
   static ofLabels(labels: Int32Array, columns: number): Matrix {
     const matrix = new Matrix(labels.length, columns);
@@ -43,6 +47,16 @@ export class Matrix {
     const others = other.values;
     const shift = (otherRow - row) * columns;
     for (let at = row * columns, end = at + columns; at < end; at++) values[at]! += factor * others[at + shift]!;
+  }
+
+  /** With the columns of another matrix after its own. */
+  beside(other: Matrix): Matrix {
+    const both = new Matrix(this.rows, this.columns + other.columns);
+    for (let row = 0; row < this.rows; row++) {
+      both.row(row).set(this.row(row));
+      both.row(row).set(other.row(row), this.columns);
+    }
+    return both;
   }
 
   columnSums(): Float64Array {
@@ -91,6 +105,20 @@ export class SparseMatrix {
     return new SparseMatrix(columns, starts, Int32Array.from(indices), Float32Array.from(values));
   }
 
+  /** With the columns of a dense matrix after its own. */
+  beside(dense: Matrix): SparseMatrix {
+    const starts = this.starts.map((start, row) => start + row * dense.columns);
+    const [indices, values] = [new Int32Array(starts.at(-1)!), new Float32Array(starts.at(-1)!)];
+    const added = Int32Array.from({ length: dense.columns }, (_, column) => this.columns + column);
+    for (let row = 0; row < this.rows; row++) {
+      indices.set(this.indices.subarray(this.starts[row], this.starts[row + 1]), starts[row]);
+      values.set(this.values.subarray(this.starts[row], this.starts[row + 1]), starts[row]);
+      indices.set(added, starts[row + 1]! - dense.columns);
+      values.set(dense.row(row), starts[row + 1]! - dense.columns);
+    }
+    return new SparseMatrix(this.columns + dense.columns, starts, indices, values);
+  }
+
   /** A matrix with values in the same places. */
   map(change: (value: number, row: number, column: number) => number): SparseMatrix {
     const values = new Float32Array(this.values.length);
@@ -109,8 +137,32 @@ export class SparseMatrix {
     return sums;
   }
 
+  timesVector(vector: Float32Array): Float32Array {
+    const { starts, indices, values } = this;
+    const product = new Float32Array(this.rows);
+    for (let row = 0, at = 0; row < product.length; row++) {
+      let total = 0;
+      for (const end = starts[row + 1]!; at < end; at++) total += values[at]! * vector[indices[at]!]!;
+      product[row] = total;
+    }
+    return product;
+  }
+
+  transposedTimesVector(vector: Float32Array): Float32Array {
+    const { starts, indices, values } = this;
+    const product = new Float32Array(this.columns);
+    for (let row = 0; row < vector.length; row++) {
+      const factor = vector[row]!;
+      if (factor === 0) continue;
+      for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++)
+        product[indices[at]!]! += factor * values[at]!;
+    }
+    return product;
+  }
+
   /** this · dense */
   times(dense: Matrix): Matrix {
+    if (dense.columns === 1) return Matrix.ofColumn(this.timesVector(dense.values));
     const product = new Matrix(this.rows, dense.columns);
     for (let row = 0, at = 0; row < this.rows; row++) {
       for (; at < this.starts[row + 1]!; at++) product.addToRow(row, this.values[at]!, dense, this.indices[at]!);
@@ -120,6 +172,7 @@ export class SparseMatrix {
 
   /** thisᵀ · dense */
   transposedTimes(dense: Matrix): Matrix {
+    if (dense.columns === 1) return Matrix.ofColumn(this.transposedTimesVector(dense.values));
     const product = new Matrix(this.columns, dense.columns);
     for (let row = 0, at = 0; row < this.rows; row++) {
       for (; at < this.starts[row + 1]!; at++) product.addToRow(this.indices[at]!, this.values[at]!, dense, row);

@@ -55,7 +55,7 @@ export function createApp(session: Session, token: string): Hono {
   );
   for (const [name, make] of DOWNLOADS) {
     app.get(`${root}/download/${name}`, async (context) =>
-      context.body(new Uint8Array(await make(session)), 200, {
+      context.body(new Uint8Array(await make(session, context.req.query())), 200, {
         "Content-Type": "application/octet-stream",
         "Content-Disposition": `attachment; filename="${name}"`,
       }),

@@ -1,7 +1,6 @@
-import { resultBytes, resultLayout, tableBytes } from "../formats/index.js";
+import { resultBytes, resultLayout } from "../formats/index.js";
 import { InputError } from "../text/input-error.js";
-import { EVENT_COLUMNS, eventRow } from "../topics/tables.js";
-import { allEvents } from "./actions/topics.js";
+import { type EventQuery, eventsFile, topicsFile } from "./actions/topics.js";
 import type { Session } from "./session.js";
 
 const FORMATS = ["csv", "xlsx", "jsonl"] as const;
@@ -19,24 +18,15 @@ async function tableFile(session: Session, to: Format): Promise<Uint8Array> {
   return resultBytes(collection.documents, values, await resultLayout(overlay.columns, { to, check: false }));
 }
 
-async function eventsFile(session: Session, format: Format): Promise<Uint8Array> {
-  const events = await allEvents(session);
-  return tableBytes(
-    EVENT_COLUMNS,
-    events.map((event) => eventRow(event.id, event)),
-    format,
-  );
-}
-
-const MAKERS = { table: tableFile, events: eventsFile };
+const MAKERS = { table: tableFile, events: eventsFile, topics: topicsFile };
 
 /** Each file that the page offers, by name. */
-export const DOWNLOADS = new Map<string, (session: Session) => Promise<Uint8Array>>(
+export const DOWNLOADS = new Map<string, (session: Session, query: EventQuery) => Promise<Uint8Array>>(
   Object.entries(MAKERS).flatMap(([name, make]) =>
     FORMATS.map((format) => [
       `${name}.${format}`,
       // Watching misses changes on a network drive, or in a folder that has been replaced.
-      (session: Session) => session.folder.refresh().then(() => make(session, format)),
+      (session: Session, query: EventQuery) => session.folder.refresh().then(() => make(session, format, query)),
     ]),
   ),
 );

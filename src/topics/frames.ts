@@ -34,8 +34,8 @@ export function findFrames(parse: Parse): Frame[] {
 }
 
 /** A sentence on one line. */
-export function sentenceText(parse: Parse, sentence: Sentence): string {
-  return oneLine(parse.text.slice(sentence.start, sentence.end));
+export function sentenceText({ text }: Pick<Parse, "text">, sentence: Sentence): string {
+  return oneLine(text.slice(sentence.start, sentence.end));
 }
 
 function elementsOf(source: Tuple | NounGroup): string[] {

@@ -1,4 +1,5 @@
 import { ces, dan, deu, eng, fin, fra, hun, ind, ita, nld, pol, por, ron, spa, swe, tur, vie } from "stopword";
+import { option } from "../text/input-error.js";
 
 const CHARACTERS_READ = 1000;
 const ENGLISH: ReadonlySet<string> = new Set([...eng, "not", "no", "so", "its", "will", "she", "us", "per", "vs"]);
@@ -7,8 +8,7 @@ const OTHER_LANGUAGES: readonly ReadonlySet<string>[] = [
   ...[nld, pol, por, ron, spa, swe, tur, vie],
 ].map((words) => new Set(words.filter((word) => word.length > 1 && !ENGLISH.has(word))));
 
-export const NOT_ENGLISH_FIX =
-  "For another language, parse the text with a Universal Dependencies parser and give the CoNLL-U files instead.";
+export const NOT_ENGLISH_FIX = `For another language, learn with ${option("meaning")}; or, to get rules and events too, give CoNLL-U files from a Universal Dependencies parser.`;
 
 /**
  * Whether a text is mostly in another script, or full of another language's stop words. A lack of English ones proves

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { InputError } from "../text/input-error.js";
 import { formatStored, type StoredFormat, StoredJson } from "../text/stored-json.js";
-import type { TopicModel, TopicRule, WordRow } from "./model.js";
+import type { BareRule, TopicModel, WordRow } from "./model.js";
 import { CRITERIA, TOPIC_METHODS } from "./names.js";
 import { parsePattern, printPattern } from "./pattern.js";
 
@@ -35,8 +35,14 @@ const storedModel = z.strictObject({
       example: z.optional(z.string()),
     }),
   ),
-  seeds: z.array(z.strictObject({ id: z.optional(z.string()), topic: z.string(), fingerprint: z.string() })),
+  rejected: z.optional(z.array(z.strictObject({ topic: z.string(), pattern: z.string() }))),
+  seeds: z.array(
+    z.strictObject({ id: z.optional(z.string()), topic: z.nullable(z.string()), fingerprint: z.string() }),
+  ),
+  stemmed: z.optional(z.boolean()),
   words: z.array(z.unknown()),
+  encoder: z.optional(z.strictObject({ name: z.string(), digest: z.string() })),
+  dimensions: z.optional(z.array(z.array(z.number().check(z.gte(-GREATEST_WEIGHT), z.lte(GREATEST_WEIGHT))))),
 });
 
 /** The text of a model's file, with a line for each rule, seed and word. */
@@ -56,24 +62,31 @@ export function parseTopicModel(json: string, file?: string): TopicModel {
   const model = stored.read(storedModel);
   const topics = new Set(model.topics);
   if (topics.size < model.topics.length) throw stored.damaged(["topics"], "names a topic twice");
-  for (const part of ["rules", "seeds"] as const) {
-    const stray = model[part].findIndex(({ topic }) => !topics.has(topic));
-    if (stray >= 0) throw stored.damaged([part, stray], `has the unknown topic "${model[part][stray]!.topic}"`);
+  for (const part of ["rules", "rejected", "seeds"] as const) {
+    const items: readonly { readonly topic: string | null }[] = model[part] ?? [];
+    const stray = items.findIndex(({ topic }) => topic !== null && !topics.has(topic));
+    if (stray >= 0) throw stored.damaged([part, stray], `has the unknown topic "${items[stray]!.topic}"`);
   }
   const words = model.words.map((row, index) => {
     if (isWordRow(row, topics.size)) return row;
     throw stored.damaged(["words", index], "is not a word, its rarity and a weight for each topic");
   });
-  const rules = model.rules.map((rule, index): TopicRule => {
-    try {
-      const pattern = printPattern(parsePattern(rule.pattern));
-      return rule.precision === undefined ? { given: true, ...rule, pattern } : { ...rule, pattern };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(error.code, { ...error.fault, file, line: stored.lineOf(["rules", index]) });
-    }
-  });
-  return { ...model, rules, words };
+  if (!model.encoder !== !model.dimensions) throw stored.damaged(["encoder"], "and its dimensions go together");
+  const odd = model.dimensions?.findIndex(({ length }) => length !== 2 * topics.size) ?? -1;
+  if (odd >= 0) throw stored.damaged(["dimensions", odd], "is not two weights for each topic");
+  const checked = <Rule extends BareRule>(rules: readonly Rule[], part: string): Rule[] =>
+    rules.map((rule, index) => {
+      try {
+        return { ...rule, pattern: printPattern(parsePattern(rule.pattern)) };
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(error.code, { ...error.fault, file, line: stored.lineOf([part, index]) });
+      }
+    });
+  const rules = checked(model.rules, "rules").map((rule) =>
+    rule.precision === undefined ? { given: true, ...rule } : rule,
+  );
+  return { ...model, rules, words, ...(model.rejected && { rejected: checked(model.rejected, "rejected") }) };
 }
 
 function isWordRow(row: unknown, topicCount: number): row is WordRow {

@@ -1,5 +1,8 @@
+import type { EncoderId } from "../encoder/encoder.js";
 import { EMPTY_HASH, hashUnit } from "../text/vocabulary.js";
 import type { Criterion, TopicMethod } from "./names.js";
+import { firstWord } from "./pattern.js";
+import { stemOf } from "./words.js";
 
 /** Says that a clause or noun phrase that fits `pattern` marks `topic`. */
 export interface BareRule {
@@ -27,10 +30,12 @@ export function topicWeight(row: WordRow, topic: number): number {
   return row[2 + topic] as number;
 }
 
+/** A seed has one of these for each of its topics. */
 export interface SeedRecord {
   /** Only in models of version 1. */
   readonly id?: string | undefined;
-  readonly topic: string;
+  /** Null for a seed that has none of the topics. */
+  readonly topic: string | null;
   readonly fingerprint: string;
 }
 
@@ -47,8 +52,19 @@ export interface TopicModel {
   readonly seeds: readonly SeedRecord[];
   /** A decision list: of the rules that decide, the first that matches does. */
   readonly rules: readonly TopicRule[];
+  /** What one of these matches is no sign of its topic and no event of it, whatever learned rule matches too. */
+  readonly rejected?: readonly BareRule[] | undefined;
+  /** Whether `words` are the text's stems. Otherwise they are lemmas, which only a parse gives. */
+  readonly stemmed?: boolean | undefined;
   /** A linear model of each topic. Empty for `bootstrap`, which has no word view. */
   readonly words: readonly WordRow[];
+  /** The encoder whose sentence vectors the linear model reads too, if any. */
+  readonly encoder?: EncoderId | undefined;
+  /**
+   * A row for each dimension of those vectors: its weight for each topic beside the words; and then
+   * its weight for each topic alone, for a text whose words the model does not know.
+   */
+  readonly dimensions?: readonly (readonly number[])[] | undefined;
 }
 
 /** A person's verdicts on rules. */
@@ -62,15 +78,28 @@ export function printRule({ topic, pattern }: BareRule): string {
   return `${topic}: ${pattern}`;
 }
 
-/** The model without the rejected rules, and with the accepted ones first. Nothing is learned again. */
+/**
+ * The model without the rejected rules, and with the accepted ones first. Nothing is learned again: for rejections to
+ * change which documents have a topic, give them to `learnTopics`.
+ */
 export function withVerdicts(model: TopicModel, { accepted = [], rejected = [] }: RuleVerdicts): TopicModel {
-  const known = new Map(model.rules.map((rule) => [printRule(rule), rule]));
-  const given = new Map(
-    accepted.map((rule) => [printRule(rule), { ...rule, ...known.get(printRule(rule)), given: true }]),
-  );
-  const unwanted = new Set(rejected.map(printRule));
+  const byText = <Rule extends BareRule>(rules: readonly Rule[]): Map<string, Rule> =>
+    new Map(rules.filter(({ topic }) => model.topics.includes(topic)).map((rule) => [printRule(rule), rule]));
+  const known = byText(model.rules);
+  const given = byText(accepted.map((rule) => ({ ...rule, ...known.get(printRule(rule)), given: true })));
+  const earlier = (model.rejected ?? []).filter((rule) => !given.has(printRule(rule)));
+  const unwanted = byText([...earlier, ...rejected.map(({ topic, pattern }) => ({ topic, pattern }))]);
   const others = model.rules.filter((rule) => !given.has(printRule(rule)));
-  return { ...model, rules: [...given.values(), ...others].filter((rule) => !unwanted.has(printRule(rule))) };
+  return {
+    ...model,
+    rules: [...given.values(), ...others].filter((rule) => !unwanted.has(printRule(rule))),
+    ...((unwanted.size > 0 || model.rejected) && { rejected: [...unwanted.values()] }),
+  };
+}
+
+/** A lemma as the model's words have it. */
+export function modelWord({ stemmed }: Pick<TopicModel, "stemmed">, lemma: string): string {
+  return stemmed ? stemOf(firstWord(lemma)) : firstWord(lemma);
 }
 
 /** Whether a match of the rule is enough to give a document its topic, where rules alone are asked. */

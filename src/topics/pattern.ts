@@ -39,6 +39,15 @@ export function firstWord(lemma: string): string {
   return lemma.split(" ")[0]!;
 }
 
+/** The words that a sentence must have, as written or as lemmas, for the element to be among its frames'. */
+export function wordsNeededBy(written: string): string[] {
+  const words = written.slice(written.indexOf("(") + 1, -1).split(" ");
+  const hasPreposition = roleOf(written) === "io" && words.length > 1;
+  return words
+    .flatMap((word, at) => (hasPreposition && at === 0 ? word.split("_") : word))
+    .filter((word) => !isNameClass(word));
+}
+
 function isNameClass(head: string): boolean {
   return CLASSES.has(head);
 }
@@ -92,4 +101,35 @@ export function parsePattern(pattern: string, place: Place = {}): string[] {
 
 export function printPattern(elements: readonly string[]): string {
   return elements.join(" ");
+}
+
+const CLASS_WORDS = new Map(
+  Object.entries({ PER: "PERSON", LOC: "PLACE", ORG: "COMPANY", MISC: "NAME", NUM: "NUMBER" }),
+);
+const IRREGULAR_VERBS = new Map(Object.entries({ be: "is", have: "has" }));
+
+/**
+ * A pattern as an English phrase, with "…" for a subject, verb or noun that it leaves open.
+ *
+ * @example
+ * patternAsPhrase("s(ORG) v(acquire) o(ORG)"); // "COMPANY acquires COMPANY"
+ */
+export function patternAsPhrase(pattern: string): string {
+  const elements = pattern.match(/\w+\([^()]*\)/g) ?? [];
+  const fillers = (role: Role): string[] =>
+    elements
+      .filter((written) => roleOf(written) === role)
+      .map((written) =>
+        written
+          .slice(role.length + 1, -1)
+          .replaceAll("_", " ")
+          .replace(/[A-Z]+$/, (name) => CLASS_WORDS.get(name) ?? name),
+      );
+  const inflected = (verb: string): string =>
+    IRREGULAR_VERBS.get(verb) ?? `${verb.replace(/([^aeiou])y$/, "$1ie").replace(/(?:[osxz]|[cs]h)$/, "$&e")}s`;
+  const [subject = "…", verb = "…", noun = "…"] = (["s", "v", "n"] as const).map((role) => fillers(role)[0]);
+  const core = isNounPattern(elements)
+    ? [...fillers("p").map((owner) => `${owner}'s`), ...fillers("m"), noun]
+    : [subject, verb.replace(/^\p{L}+/u, inflected), ...fillers("o")];
+  return [...core, ...fillers("io")].join(" ").replace("… …", "…");
 }

@@ -1,6 +1,7 @@
+import type { LazyParse } from "../english/analysis.js";
 import { InputError } from "../text/input-error.js";
 import type { BareRule } from "./model.js";
-import { type Place, parsePattern, printPattern } from "./pattern.js";
+import { type Place, parsePattern, printPattern, wordsNeededBy } from "./pattern.js";
 
 interface Branch {
   readonly next: Map<string, Branch>;
@@ -35,6 +36,53 @@ export class RuleIndex {
     };
     descend(this.#root, 0);
     return found.sort((a, b) => a - b);
+  }
+}
+
+/** Tells from a sentence's words alone which rules cannot match it, so that most sentences need no parse. */
+export class RuleScreen {
+  readonly #numbers = new Map<string, number>();
+  /** For each rule, the numbers of the words that it needs. */
+  readonly #needs: number[][];
+  /** For each word, the rules of which it is the longest word, and so probably the rarest. */
+  readonly #led: number[][] = [];
+  /** Rules of name classes alone. */
+  readonly #wordless: number[] = [];
+  /** For each word, the number of the last call whose sentence had it. */
+  readonly #lastSeen: Float64Array;
+  #calls = 0;
+
+  constructor(rules: readonly BareRule[]) {
+    this.#needs = rules.map(({ pattern }, rule) => {
+      const words = parsePattern(pattern)
+        .flatMap(wordsNeededBy)
+        .sort((a, b) => b.length - a.length);
+      for (const word of words) if (!this.#numbers.has(word)) this.#numbers.set(word, this.#led.push([]) - 1);
+      const numbers = words.map((word) => this.#numbers.get(word)!);
+      (this.#led[numbers[0]!] ?? this.#wordless).push(rule);
+      return numbers;
+    });
+    this.#lastSeen = new Float64Array(this.#led.length);
+  }
+
+  /** The place of the first wanted rule that could match the sentence, or Infinity. */
+  firstPossible(text: LazyParse, sentence: number, isWanted: (place: number) => boolean): number {
+    const call = ++this.#calls;
+    const present: number[] = [];
+    text.forEachPossibleLemma(sentence, (lemma) => {
+      const word = this.#numbers.get(lemma);
+      if (word === undefined || this.#lastSeen[word] === call) return;
+      this.#lastSeen[word] = call;
+      present.push(word);
+    });
+    let first = this.#wordless.find(isWanted) ?? Infinity;
+    for (const word of present) {
+      for (const place of this.#led[word]!) {
+        if (place >= first) break;
+        if (isWanted(place) && this.#needs[place]!.every((needed) => this.#lastSeen[needed] === call)) first = place;
+      }
+    }
+    return first;
   }
 }
 

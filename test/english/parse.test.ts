@@ -16,6 +16,11 @@ const SENTENCES = {
   "Orvel, which bought Tarnco, hired Brenn.": ["Orvel | buy | Tarnco", "Orvel | hire | Brenn"],
   "Orvel did not buy Tarnco.": ["Orvel | not buy | Tarnco"],
   "Orvel never bought Tarnco.": ["Orvel | not buy | Tarnco"],
+  "Karsk and Belmont supply valves.": ["Karsk | supply | valves", "Belmont | supply | valves"],
+  "Both firms design chips.": ["Both firms | design | chips"],
+  "Fresh spring vegetables.": [],
+  "On Tuesday Belmont sold a mill.": ["Belmont | sell | a mill"],
+  "In March Orvel Group bought Tarnco.": ["Orvel Group | buy | Tarnco"],
   "ORVEL <ORV> BUYS TARNCO": ["ORVEL | buy | TARNCO"],
 };
 

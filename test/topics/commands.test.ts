@@ -165,3 +165,30 @@ test("a model holds no sentence, path or word of one untagged document, and exam
   expect(stories.some(({ text }) => text.includes(rule.example))).toBe(true);
   expect(await here.output("topics label unseen.jsonl -m news.json")).toContain("takeovers");
 });
+
+test("clusters are listed as a table of seeds, in which a name makes a topic and a dash none", async () => {
+  const two = ["takeovers", "recalls"].flatMap((topic) => ["--examples", `${SEEDS}/${topic}`]);
+  const { stderr } = await here.run(["topics", "clusters", "stories.jsonl", ...two, "-o", "clusters.csv"]);
+  expect(stderr).toMatch(/\d clusters without seeds/);
+  const filled = here
+    .read("clusters.csv")
+    .replace(/^("[^"]*",\d+,\w*),,/gm, (_, start) => `${start},${/appoint|chief|succeed/.test(start) ? "jobs" : "-"},`);
+  here.write({ "filled.csv": filled });
+  await here.output(["topics", "learn", "stories.jsonl", ...two, "--examples", "filled.csv", "-o", "named.json"]);
+  const { topics, seeds } = JSON.parse(here.read("named.json"));
+  expect(topics).toEqual(["jobs", "recalls", "takeovers"]);
+  expect(seeds).toContainEqual({ topic: null, fingerprint: expect.any(String) });
+});
+
+test("suggest knows topic seeds from tagged fields, and a document gets each topic that it has", async () => {
+  const seeds = stories.slice(0, 12);
+  here.write({
+    "answers.jsonl": toJsonLines(seeds),
+    "both.txt": `${readFileSync(`${SEEDS}/takeovers/1.txt`, "utf8")}${readFileSync(`${SEEDS}/recalls/1.txt`, "utf8")}`,
+  });
+  const asked = await here.output("suggest stories.jsonl --examples answers.jsonl -n 4");
+  expect(asked).toBe(await here.output("topics suggest stories.jsonl --examples answers.jsonl -n 4"));
+  expect(asked).toMatch(/^(story-(1[3-9]|[2-8]\d)\n){4}$/);
+  const [{ topic, topics }] = await records("topics label both.txt --model news.json");
+  expect([topics[0], topics.toSorted()]).toEqual([topic, ["recalls", "takeovers"]]);
+});

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { indexOfGreatest } from "../../src/numeric/arrays.js";
 import { Matrix } from "../../src/numeric/matrix.js";
 import { findNeighbours } from "../../src/numeric/neighbours.js";
 import { seededRandom } from "../../src/numeric/random.js";
-import { type Digest, formatTopicModel, learnTopics, type TopicModel } from "../../src/topics/index.js";
+import { type Digest, formatTopicModel, learnTopics, TopicLearner, type TopicModel } from "../../src/topics/index.js";
 import { ridgeRegression } from "../../src/topics/learn/classifiers.js";
 import { tabulateWords } from "../../src/topics/learn/corpus.js";
 import { wordsOf } from "../../src/topics/learn/digest.js";
@@ -11,7 +10,7 @@ import { orthonormaliseColumns } from "../../src/topics/learn/graph.js";
 import { PatternTable } from "../../src/topics/learn/pattern-table.js";
 import { findCandidates, markSupporting } from "../../src/topics/learn/rule-selection.js";
 import { TOPIC_METHODS } from "../../src/topics/names.js";
-import { WordScorer } from "../../src/topics/words.js";
+import { TopicScorer } from "../../src/topics/scorer.js";
 import { made } from "./by-hand.js";
 
 function randomPoints(rows: number, columns: number) {
@@ -75,10 +74,10 @@ function stories(count: number, seed: number, seeded: number[] = []): Digest[] {
 }
 
 function accuracy(model: TopicModel) {
-  const scorer = new WordScorer(model);
+  const scorer = new TopicScorer(model);
   const right = stories(200, 9).filter((story, at) => {
     const wanted = model.topics.find((topic) => topic === `t${at % 8}`);
-    return model.topics[indexOfGreatest(scorer.chances(wordsOf(story)))] === wanted;
+    return scorer.decide(wordsOf(story)).topics[0] === wanted;
   });
   return right.length / 200;
 }
@@ -126,18 +125,18 @@ test("a precise rule that would add only documents of no topic is supporting, un
 test("a pattern found only at a topic's edge is no rule", () => {
   const { labels, table } = pileOf(1, (at) => [at < 20 && "s(ORG),v(buy)", at >= 20 && at < 40 && "v(file),o(suit)"]);
   const remoteness = Float64Array.from(labels, (_, at) => (at < 20 ? at / 20 : 1));
-  const candidates = findCandidates(table, { labels, remoteness }, [], 1);
+  const candidates = findCandidates(table, { labels, remoteness }, { words: [] }, 1);
   expect(candidates.map(({ pattern }) => table.print(pattern))).toEqual(["s(ORG) v(buy)"]);
 });
 
-test("a rejected rule gives way to others, and an accepted one comes first", () => {
-  const { rules } = learnTopics(stories(480, 1, [2]), {
-    rejected: [{ topic: "t2", pattern: "s(ORG) v(verb2)" }],
+test("a rejected rule takes its near-copies with it and leaves the others, and an accepted one comes first", () => {
+  const { rules } = learnTopics(stories(480, 1, [2, 3]), {
+    rejected: [{ topic: "t2", pattern: "v(verb2) o(thing2x1)" }],
     accepted: [{ topic: "t2", pattern: "o(thing2x0)" }],
   });
-  expect(rules[0]).toMatchObject({ pattern: "o(thing2x0)", given: true, precision: 1 });
-  expect(rules.map(({ pattern }) => pattern)).not.toContain("s(ORG) v(verb2)");
-  expect(rules.map(({ pattern }) => pattern)).toContain("v(verb2) o(thing2x1)");
+  expect(rules[0]).toMatchObject({ pattern: "o(thing2x0)", given: true });
+  expect(rules.filter(({ pattern }) => pattern.includes("thing2x1"))).toEqual([]);
+  expect(rules.map(({ pattern }) => pattern)).toContain("s(ORG) v(verb3)");
 });
 
 test("neither the order of the documents nor copies of them change the model", () => {
@@ -165,3 +164,61 @@ test("a topic whose seeds have no words, an unknown criterion and too many topic
     "the limit is 500",
   );
 });
+
+/** The first two subjects share most of their own words. */
+const neighbours = (seeded = [0]) =>
+  stories(480, 1, seeded).map((story) => ({
+    ...story,
+    words: story.words.replace(/t1w(\d+)/g, (word, n) => (n < 55 ? `t0w${n}` : word)),
+  }));
+const taken = (model: TopicModel, subject: number) => {
+  const scorer = new TopicScorer(model);
+  const own = neighbours().filter((_, at) => at % 8 === subject);
+  return own.filter((story) => scorer.decide(wordsOf(story)).topics.includes("t0")).length / own.length;
+};
+
+test("a rejected rule counts against its documents", () => {
+  const rejected = ["s(ORG) v(verb1)", ...[0, 1, 2].map((n) => `v(verb1) o(thing1x${n})`)].map((pattern) => ({
+    topic: "t0",
+    pattern,
+  }));
+  const [before, after] = [learnTopics(neighbours()), learnTopics(neighbours(), { rejected })];
+  expect(taken(before, 1)).toBeGreaterThan(0.4);
+  expect(taken(after, 1)).toBeLessThan(taken(before, 1) / 2);
+  expect(after.rules.filter(({ pattern }) => /(verb|thing)1/.test(pattern))).toEqual([]);
+});
+
+test("questions go to a topic's edge, never to a seed, and an answer of none is kept", () => {
+  const pile = neighbours();
+  const asked = new TopicLearner(pile).suggest(12);
+  expect(new Set(asked).size).toBe(12);
+  expect(pile.filter(({ id, labels }) => asked.includes(id) && labels.length > 0)).toEqual([]);
+  const answered = pile.map((story, at) => (asked.includes(story.id) && at % 8 > 0 ? { ...story, none: true } : story));
+  const model = learnTopics(answered);
+  expect(model.seeds.filter(({ topic }) => topic === null)).toHaveLength(answered.filter(({ none }) => none).length);
+  expect(taken(model, 1)).toBeLessThan(taken(learnTopics(pile), 1));
+});
+
+test("clusters are of one subject each, without seeds, and there are some before any topic is named", () => {
+  for (const seeded of [[], [2]]) {
+    const clusters = new TopicLearner(stories(160, 1, seeded)).clusters();
+    const subjects = clusters.map(({ samples }) => new Set(samples.map((id) => Number(id.slice(2)) % 8)));
+    expect(subjects.filter(({ size }) => size === 1).length).toBeGreaterThanOrEqual(5);
+    expect(
+      clusters
+        .flatMap(({ samples }) => samples)
+        .filter((id) => seeded.length > 0 && ["1-2", "1-10", "1-18"].includes(id)),
+    ).toEqual([]);
+  }
+});
+
+test.each([true, false])(
+  "a document on two subjects gets both topics, and one on one gets one (closed: %s)",
+  (closed) => {
+    const scorer = new TopicScorer(learnTopics(stories(480, 1, ALL), { closed }));
+    const unseen = stories(80, 9).map((story) => wordsOf(story));
+    const both = unseen.slice(1).filter((words, at) => scorer.decide([...words, ...unseen[at]!]).topics.length === 2);
+    expect(both.length).toBeGreaterThan(70);
+    expect(unseen.filter((words) => scorer.decide(words).topics.length > 1)).toEqual([]);
+  },
+);

@@ -1,3 +1,4 @@
+import { areTopicSeeds } from "../../formats/examples/seeds.js";
 import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
 import {
@@ -67,6 +68,9 @@ export async function suggestNext(
   call: Partial<LearnFromFilesOptions> & { readonly count: number },
 ): Promise<void> {
   const { examples: given = [], count, output } = call;
+  if (await areTopicSeeds(given, { ...call, documents: inputs })) {
+    return (await import("./topics/learn.js")).suggestSeeds(inputs, { ...call, method: undefined });
+  }
   await checkOutput(output, [...inputs, ...given]);
   const { onProgress: onReading, ...reports } = runReports("Reading");
   const options = { ...call, ...reports, ...encoderReports(), onReading, onProgress: progress("Choosing") };

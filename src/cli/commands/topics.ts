@@ -21,6 +21,7 @@ export function addTopicsCommand(program: Command): void {
     .summary("sort documents by topic, and list who did what to whom")
     .description("From a few seed documents for each topic, learn the patterns that mark it, and apply them.");
   addLearn(topics);
+  addQuestions(topics);
   addLabel(topics);
   addEvents(topics);
   addEvaluate(topics);
@@ -56,10 +57,13 @@ function seedAmount(text: string): { each: number } | { share: number } {
   throw new InvalidArgumentError("Give a number for each topic, such as 5, or a share of all, such as 10%.");
 }
 
-function addLearn(topics: Command): void {
-  const learn = topics
-    .command("learn")
-    .description("learn a model from a pile of documents and a few seeds")
+function encoderOption(): Option {
+  return new Option("--encoder <folder>", "where the model's encoder is, if it was learned with one from a folder");
+}
+
+/** What every command that learns is told of the pile and its seeds. */
+function addSeedOptions(command: Command): Command {
+  command
     .argument("<docs...>", DOCUMENTS)
     .option(
       "--examples <seeds>",
@@ -67,26 +71,56 @@ function addLearn(topics: Command): void {
       repeated,
     )
     .option("--seed-rules <file>", "rules that pick seeds, one a line: acq: s(ORG) v(acquire) o(ORG)")
-    .addOption(outputOption("where to save the model").makeOptionMandatory())
+    .option("--describe <topic>", 'a name, or "name: description", as one more seed; best with --meaning', repeated)
     .addOption(closedOption())
+    .option("--meaning", "also learn from a pretrained encoder's sentence vectors, in any language")
+    .option("--encoder <name>", "the encoder, by its name or folder (implies --meaning)")
+    .option("--sample <documents>", "learn from at most this many of the pile", wholeNumberFrom(1), USUAL_SAMPLE)
+    .addOption(seedOption())
+    .addOption(jobsOption());
+  return addReadOptions(command);
+}
+
+function addLearn(topics: Command): void {
+  const learn = topics
+    .command("learn")
+    .description("learn a model from a pile of documents and a few seeds")
+    .addOption(outputOption("where to save the model").makeOptionMandatory())
     .addOption(new Option("--method <name>", "how to learn").choices(TOPIC_METHODS).default(TOPIC_METHODS[0]))
     .addOption(
       new Option("--criterion <name>", `how cotrain and bootstrap choose rules (default: ${CRITERIA[0]})`).choices(
         CRITERIA,
       ),
-    )
-    .option("--sample <documents>", "learn from at most this many of the pile", wholeNumberFrom(1), USUAL_SAMPLE)
-    .addOption(seedOption())
-    .addOption(jobsOption());
-  addReadOptions(learn)
+    );
+  addSeedOptions(learn)
     .addHelpText("after", examples("topics learn news/ --examples seeds/ -o news.json"))
     .action(async (inputs, options) => {
-      if (!options.examples && !options.seedRules) learn.error("error: give seeds with --examples or --seed-rules");
-      if (options.criterion && options.method === "combined") {
+      const { examples, seedRules, describe, method, criterion, meaning, encoder } = options;
+      if (!examples && !seedRules && !describe)
+        learn.error("error: give seeds with --examples or --seed-rules, or use --describe");
+      if (criterion && method === "combined")
         learn.error("error: --criterion goes with --method cotrain or --method bootstrap");
-      }
+      if ((meaning || encoder) && method !== "combined")
+        learn.error("error: --meaning goes with the default method only");
       await (await import("../actions/topics/learn.js")).learn(inputs, options);
     });
+}
+
+function addQuestions(topics: Command): void {
+  addSeedOptions(
+    topics.command("suggest").description("list the documents whose topic is most worth asking, one id a line"),
+  )
+    .option("-n, --count <number>", "how many to list", wholeNumberFrom(1, 1000), 10)
+    .addOption(outputOption())
+    .addHelpText("after", examples("topics suggest news/ --examples seeds/ -n 20"))
+    .action(async (inputs, options) => (await import("../actions/topics/learn.js")).suggestSeeds(inputs, options));
+  addTableOptions(
+    addSeedOptions(
+      topics.command("clusters").description("list the pile's clusters that have no seeds, to name or dismiss"),
+    ),
+  )
+    .addHelpText("after", examples("topics clusters news/ --examples seeds/ -o clusters.csv"))
+    .action(async (inputs, options) => (await import("../actions/topics/learn.js")).listClusters(inputs, options));
 }
 
 function addLabel(topics: Command): void {
@@ -95,6 +129,7 @@ function addLabel(topics: Command): void {
     .description("give each document its topic, with the rule and sentence behind it")
     .argument("<docs...>", DOCUMENTS)
     .addOption(modelOption())
+    .addOption(encoderOption())
     .option("--rules-only", "let the first rule that matches decide, and use nothing else");
   addRunOptions(addTableOptions(addReadOptions(label)))
     .addHelpText("after", examples("topics label news/ --model news.json -o topics.csv"))
@@ -107,6 +142,7 @@ function addEvents(topics: Command): void {
     .description("list who did what to whom, wherever a topic's rule matches")
     .argument("<docs...>", DOCUMENTS)
     .addOption(modelOption())
+    .addOption(encoderOption())
     .addOption(topicsOption("only the events of these topics"))
     .option("--all", "every clause and noun phrase that a rule matches, even if it does not say who did what");
   addRunOptions(addTableOptions(addReadOptions(events)))

@@ -28,10 +28,15 @@ const CAN_START = /[ndy1otDMYwr]/;
  * Dates, times and lengths of time (DATE), and numbers with their currency or unit (NUM). They are found by rule, among
  * the words that the given names leave free, and merged with those in reading order.
  */
-export function withQuantities(names: readonly Name[], read: Words, sentenceEnds: readonly number[]): Name[] {
+export function withQuantities(
+  names: readonly Name[],
+  read: Words,
+  sentenceEnds: readonly number[],
+  firstWord: number = 0,
+): Name[] {
   const { words, starts, ends } = read;
   const all = [...names];
-  let first = 0;
+  let first = firstWord;
   let name = 0;
   for (const end of sentenceEnds) {
     let roles = "";

@@ -30,14 +30,19 @@ export class NameSearch {
   readonly #grid = new Grid();
   readonly #features = new NameFeatures();
 
-  find({ words, starts, ends }: Words, sentenceEnds: readonly number[], score: ScoreRun): Name[] {
-    const names: Name[] = [];
+  find(read: Words, sentenceEnds: readonly number[], score: ScoreRun): Name[] {
+    return [...this.bySentence(read, sentenceEnds, score)].flat();
+  }
+
+  /** Each sentence's names depend on those before it, and not on those after. */
+  *bySentence({ words, starts, ends }: Words, sentenceEnds: readonly number[], score: ScoreRun): Generator<Name[]> {
     const elsewhere = usesOfCapitalised(words, sentenceEnds);
     /** For each word of a name found so far, that name's class and the word's place in it. */
     const earlier = new Map<number, number>();
     let offset = 0;
     for (const end of sentenceEnds) {
       const grid = this.#load(words.slice(offset, end), elsewhere, earlier);
+      const names: Name[] = [];
       const choices: Choice[] = [];
       forEachCandidate(grid.words, (first, last) => {
         const scores = score(this.#features.of(grid, first, last), starts[offset + first]!, ends[offset + last]!);
@@ -57,8 +62,8 @@ export class NameSearch {
         }
       }
       offset = end;
+      yield names;
     }
-    return names;
   }
 
   #load(words: readonly Word[], elsewhere: ReadonlyMap<number, number>, earlier: ReadonlyMap<number, number>): Grid {
@@ -119,7 +124,11 @@ export class Recogniser {
 
   /** In reading order. The words' letter case must have been restored. */
   find(read: Words, sentenceEnds: readonly number[]): Name[] {
-    return this.#search.find(read, sentenceEnds, (features) => {
+    return [...this.bySentence(read, sentenceEnds)].flat();
+  }
+
+  bySentence(read: Words, sentenceEnds: readonly number[]): Generator<Name[]> {
+    return this.#search.bySentence(read, sentenceEnds, (features) => {
       const scores = this.#classifier.score(features);
       scores[0]! -= this.#eagerness;
       return scores;

@@ -1,3 +1,4 @@
+import { fold } from "../../text/vocabulary.js";
 import type { SimilarWords } from "../lexicon.js";
 import { Letters, type Word } from "../words/word.js";
 import { PAST_TAGS } from "./tagger.js";
@@ -19,10 +20,14 @@ const LOST_E = /(?:^[^aeiou]*[aeiouy][^aeiouwxy]|[^aeo]at|[^aeo][aiou][dkr]|[cuv
 /** Finds a word's base form from its tag: by a list of exceptions, or else by undoing its ending. */
 export class Lemmatiser {
   readonly #similar: SimilarWords;
+  /** The exceptions of all tags together. */
+  readonly #irregular = new Map<string, string[]>();
   readonly #tags: readonly { isName: boolean; ending: string | undefined; exceptions: Map<string, string> }[];
 
   constructor(tags: readonly string[], exceptions: LemmaExceptions, similar: SimilarWords) {
     this.#similar = similar;
+    for (const [word, lemma] of exceptions.flat())
+      this.#irregular.set(word, [lemma, ...(this.#irregular.get(word) ?? [])]);
     // The treebanks may have "fed" only as a participle, and "rode" only as a past tense.
     const pastForms = PAST_TAGS.flatMap((tag) => exceptions[tags.indexOf(tag)] ?? []);
     this.#tags = tags.map((tag, index) => ({
@@ -38,6 +43,14 @@ export class Lemmatiser {
       word.lemmaTag = tag;
     }
     return word.lemma;
+  }
+
+  /** In lower case: the word itself, and each lemma that some tag could give it. */
+  possible({ text, lower }: Word): string[] {
+    const ending = /(?:s|ed|er|est|ing)$/.exec(lower)?.[0];
+    const byRule =
+      ending === undefined ? [] : ending === "s" ? singulars(lower) : bases(lower.slice(0, -ending.length));
+    return [...new Set([text, lower, ...byRule, ...(this.#irregular.get(lower) ?? [])].map(fold))];
   }
 
   #workOut({ text, lower, letters }: Word, tag: number): string {

@@ -1,5 +1,5 @@
 import { ENTRY_WIDTH } from "../lexicon.js";
-import { allClasses } from "../model/classifier.js";
+import { allClasses, type Classifier } from "../model/classifier.js";
 import { Column, type Grid, Templates } from "../model/features.js";
 import { hashText } from "../weights-file.js";
 import { Letters, type Word } from "../words/word.js";
@@ -161,4 +161,52 @@ export function retagPastFormsAsNames(
     changed = true;
   }
   return changed;
+}
+
+/** How far behind its word's best tag a verb's may be, in a sentence that has no other. Tuned on the development splits. */
+const VERB_DEFICIT = 500;
+
+/**
+ * Tags a sentence. In "Karsk and Belmont supply valves." each word looks like a noun, and yet a sentence that opens with
+ * a subject and ends with a stop mostly has a verb. So the word that came nearest to being one becomes one.
+ */
+export function tagWithVerb(tagger: Tagger, grid: Grid, classifier: Classifier, tagNames: readonly string[]): Tagging {
+  const tagging = tagger.tag(grid, classifier);
+  const { words } = grid;
+  const classes = tagging.tags.map((tag) => tagger.classes[tag]!);
+  if (words.at(-1)!.text !== "." || classes.includes("VERB") || classes.includes("AUX")) return tagging;
+  const choosing = (best: TagChooser["best"]): TagChooser => ({
+    best,
+    get runnerUp(): number {
+      return classifier.runnerUp;
+    },
+    get lead(): number {
+      return classifier.lead;
+    },
+  });
+  let nearest = { index: -1, tag: -1, deficit: VERB_DEFICIT };
+  tagger.tag(
+    grid,
+    choosing((features, candidates, index) => {
+      const before = tagNames[tagging.tags[index - 1]!] ?? "";
+      const isPlural = before.endsWith("S") || classes.slice(0, index).includes("CCONJ");
+      const tag = tagNames.indexOf(isPlural ? "VERB VBP" : "VERB VBZ");
+      const best = classifier.best(features, candidates);
+      const { letters, lower } = words[index]!;
+      const fits = /^PROPN|NNS$/.test(before) && letters === Letters.lower && isPlural !== /[^s]s$/.test(lower);
+      if (fits && classes[index] === "NOUN" && /^(NOUN|PROPN|ADJ|DET|NUM)$/.test(classes[index + 1]!)) {
+        const scores = classifier.score(features);
+        const deficit = scores[best]! - scores[tag]!;
+        if (deficit < nearest.deficit) nearest = { index, tag, deficit };
+      }
+      return best;
+    }),
+  );
+  if (nearest.index < 0) return tagging;
+  return tagger.tag(
+    grid,
+    choosing((features, candidates, index) =>
+      classifier.best(features, index === nearest.index ? [nearest.tag] : candidates),
+    ),
+  );
 }

@@ -53,6 +53,12 @@ function edge(tree: Tree, token: number, side: -1 | 1, depth: number): number {
   for (let at = side < 0 ? 0 : children.length - 1; at >= 0 && at < children.length; at -= side) {
     const child = children[at]!;
     if ((child - token) * side < 0) break;
+    // In "by Meridew Financial in June", a slip of the parser can hang "Financial" on "June", across its preposition.
+    if (
+      depth === 0 &&
+      children.some((other) => child < other && other < token && tree.pos(other) === "ADP" && tree.is(other, "case"))
+    )
+      continue;
     if (belongs(tree, child, token, depth)) return edge(tree, child, side, depth + 1);
   }
   return token;

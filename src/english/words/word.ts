@@ -29,6 +29,7 @@ export class Word {
   /** The lemma that it had last, and under which tag. */
   lemma = "";
   lemmaTag = -1;
+  possibleLemmas: readonly string[] | undefined = undefined;
 
   constructor(
     readonly text: string,

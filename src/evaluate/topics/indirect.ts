@@ -1,14 +1,12 @@
-import { countEach, indexOfGreatest, sum } from "../../numeric/arrays.js";
+import { countEach, sum } from "../../numeric/arrays.js";
 import { seededRandom, shuffled } from "../../numeric/random.js";
 import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { Corpus } from "../../topics/learn/corpus.js";
 import { type Digest, rulesMatching, wordsOf } from "../../topics/learn/digest.js";
-import { learnFromCorpus, type TopicLearnOptions } from "../../topics/learn/learn.js";
-import { distinctDocuments } from "../../topics/learn/seeds.js";
+import { TopicLearner, type TopicLearnOptions } from "../../topics/learn/learn.js";
 import { decides, type TopicModel } from "../../topics/model.js";
 import { RuleIndex } from "../../topics/rules.js";
-import { WordScorer } from "../../topics/words.js";
+import { TopicScorer } from "../../topics/scorer.js";
 import { makeFolds } from "../folds.js";
 
 /** A document with all its true topics. */
@@ -75,9 +73,11 @@ export function evaluateTopics(all: readonly LabelledDigest[], options: Indirect
   const splits = splitUp(closed ? all.filter(({ labels }) => labels.length > 0) : all, seed);
   const trials = learners.map((): Trial[] => []);
   splits.forEach(({ training, heldOut }, fold) => {
-    const corpus = new Corpus(distinctDocuments(keepSeedLabels(training, options.seeds)), seed);
+    const pile = keepSeedLabels(training, options.seeds);
+    let learned: TopicLearner | undefined;
     learners.forEach((learner, at) => {
-      trials[at]!.push(test(learnFromCorpus(corpus, { ...learner, closed }), heldOut));
+      learned = new TopicLearner(pile, { ...learner, closed, seed }, learned);
+      trials[at]!.push(test(learned.model, heldOut));
       options.onProgress?.(fold * learners.length + at + 1, splits.length * learners.length);
     });
   });
@@ -110,7 +110,7 @@ function keepSeedLabels(training: readonly Digest[], seeds: IndirectOptions["see
   const taken = new Map<string, number>();
   return training.map((document, at) => {
     const [topic] = document.labels.toSorted((a, b) => sizes.get(a)! - sizes.get(b)! || compareText(a, b));
-    if (topic === undefined) return document;
+    if (topic === undefined) return { ...document, none: false };
     taken.set(topic, (taken.get(topic) ?? 0) + 1);
     const isSeed = "each" in seeds ? taken.get(topic)! <= seeds.each : at < seeds.share * training.length;
     return { ...document, labels: isSeed || taken.get(topic) === 1 ? [topic] : [] };
@@ -124,9 +124,9 @@ function test(model: TopicModel, documents: readonly Digest[]): Trial {
     const place = places.reduce((a, b) => Math.min(a, b), Infinity);
     return places.length > 0 ? { place, right: labels.includes(model.rules[place]!.topic) } : [];
   });
-  const scorer = new WordScorer(model);
+  const scorer = new TopicScorer(model);
   const byWords = documents.flatMap((document) => {
-    const topic = model.topics[indexOfGreatest(scorer.chances(wordsOf(document)))];
+    const [topic] = scorer.decide(wordsOf(document, model.stemmed), document.vector).topics;
     return topic === undefined ? [] : document.labels.includes(topic);
   });
   return { rules: model.rules.length, byRules, byWords: model.words.length > 0 ? byWords : undefined };

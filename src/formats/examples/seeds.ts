@@ -8,7 +8,7 @@ import { ALL_COLUMNS } from "../documents/records.js";
 import type { SourceDocument } from "../documents/source.js";
 import { type InputFile, STANDARD_INPUT } from "../files/bytes.js";
 import { isClutter, statOrNothing, withSlashes } from "../files/list.js";
-import { projectFile } from "../project/index.js";
+import { projectFile, readManifest } from "../project/index.js";
 import { findColumn, findColumnIndex } from "../tables/columns.js";
 import { isTableFormat, readTable } from "../tables/read.js";
 import type { ExampleOptions } from "./example.js";
@@ -27,10 +27,12 @@ export interface SeedOptions extends ExampleOptions {
   readonly unlabelled?: boolean | undefined;
 }
 
+const FILES_SNIFFED = 20;
 const TOPIC_NAMES = ["labels", "topics", "topic", "label", "category", "categories", "class"];
 
-/** The topics in a cell: a JSON list, or names with `|`, `;` or `,` between them. */
+/** The topics in a cell: a JSON list, or names with `|`, `;` or `,` between them. `[]` and `-` say none. */
 function topicsIn(cell: string): string[] {
+  if (cell === "-") return [];
   const names = cell.startsWith("[")
     ? Array.from(cell.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'|(-?\d+)/g), listItem)
     : cell.split(/[|;,]/);
@@ -120,6 +122,39 @@ export async function readSeeds(inputs: readonly string[], options: SeedOptions 
     problem: "No document here has a topic.",
     fix: 'Give each record "labels", give the table a "topic" column, or put the documents in a folder for each topic.',
   });
+}
+
+/** Whether examples give whole documents their topics, and are not tagged with fields. */
+export async function areTopicSeeds(inputs: readonly string[], options: SeedOptions): Promise<boolean> {
+  const [input] = inputs;
+  if (input === undefined || input === STANDARD_INPUT) return false;
+  const project = await readManifest(input);
+  if (project) return project.fields.length === 0 && project.topics.length > 0;
+  const files = await listInputs([input], options);
+  const [first] = files;
+  if (!first || files.some(({ path }) => /\.(ann|xml|conll|bio|iob)$/i.test(path))) return false;
+  const format = formatByEnding(first.path);
+  if (isTableFormat(format)) {
+    const { columns } = await readTable(first.path, { ...options, from: undefined });
+    // Beside its topic, a row of seeds has only its document's id or text; a sheet of fields has a column for each.
+    return findColumnIndex(columns, ...TOPIC_NAMES) >= 0 && (columns.length <= 3 || columns.includes("cluster"));
+  }
+  const documents = await readFiles(files.slice(0, FILES_SNIFFED), { ...options, keepColumns: [ALL_COLUMNS] }).catch(
+    () => [],
+  );
+  if (format !== "json" && format !== "jsonl") {
+    return (
+      foldersBelow(input, first).length > 0 &&
+      documents.length > 0 &&
+      documents.every(({ text }) => !/<\/[^\s<>]+>/.test(text))
+    );
+  }
+  const cells = documents.flatMap(({ columns = [] }) => columns);
+  // Other tools keep their spans under "label" too, as lists or objects.
+  const hasSpans = cells.some(
+    ([name, cell]) => name === "spans" || (TOPIC_NAMES.includes(name) && /^\[\s*[[{]/.test(cell)),
+  );
+  return !hasSpans && cells.some(([name, cell]) => TOPIC_NAMES.includes(name) && topicsIn(cell).length > 0);
 }
 
 function checkTopicFolders(root: string, topics: readonly (string | undefined)[]): void {

@@ -2,7 +2,7 @@ import type { InputError } from "../../text/input-error.js";
 
 export type PlainCell = string | number | boolean | null | undefined;
 
-/** A cell to write. Only a workbook shows the marks. */
+/** A cell to write. Only a workbook shows the marks, and only JSON has `list` in the place of `value`. */
 export type Cell =
   | PlainCell
   | {
@@ -10,6 +10,7 @@ export type Cell =
       readonly doubtful?: boolean;
       readonly isDate?: boolean;
       readonly format?: string | undefined;
+      readonly list?: readonly string[];
     };
 
 export type Row = readonly Cell[];

@@ -14,7 +14,7 @@ import {
   startsFile,
 } from "../files/output.js";
 import { OUTPUT_FORMATS, type OutputFormat } from "../names.js";
-import { plainCell, type Row } from "./cell.js";
+import { type Cell, plainCell, type Row } from "./cell.js";
 import { uniqueNames } from "./columns.js";
 
 export interface TableOptions {
@@ -73,8 +73,9 @@ export interface TextFormat {
 export async function textFormat(format: "csv" | "tsv" | "jsonl", columns: readonly string[]): Promise<TextFormat> {
   if (format === "jsonl") {
     const keys = columns.map((name) => `${JSON.stringify(name)}:`);
+    const json = (cell: Cell): unknown => (typeof cell === "object" && cell?.list) || plainCell(cell);
     const line = (row: Row): string =>
-      `{${keys.map((key, at) => key + JSON.stringify(plainCell(row[at]) ?? null)).join(",")}}\n`;
+      `{${keys.map((key, at) => key + JSON.stringify(json(row[at]) ?? null)).join(",")}}\n`;
     return { header: "", format: (rows) => rows.map(line).join("") };
   }
   const { formatDelimited } = await import("./delimited.js");

@@ -150,7 +150,10 @@ export function changeTopic(contents: Contents, topic: string, name: string | nu
   );
   return {
     manifest: { ...manifest, topics: rename(topicsOf(contents)), accepted, rejected },
-    seeds: seeds.map((seed) => ({ ...seed, labels: rename(seed.labels) })).filter(({ labels }) => labels.length > 0),
+    seeds: seeds
+      .map((seed) => ({ ...seed, labels: rename(seed.labels) }))
+      // A seed without labels has none of the topics, which is not known of one that only lost its own.
+      .filter(({ labels }, at) => labels.length > 0 || seeds[at]!.labels.length === 0),
   };
 }
 

@@ -1,69 +1,102 @@
 import type { Parse } from "../../english/analysis.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { Manifest } from "../../formats/project/manifest.js";
-import { reportNotEnglish } from "../../run/digests.js";
-import { parseForTopics } from "../../run/english.js";
-import type { Document } from "../../text/document.js";
-import { digest, learnTopics, type TopicEvent, TopicLabeller, type TopicRule } from "../../topics/index.js";
-import { findExamples } from "../../topics/learn/digest.js";
-import { withVerdicts } from "../../topics/model.js";
+import { NOT_ENGLISH, parseForTopics, reportNotEnglish, withoutParse } from "../../run/english.js";
+import { recordDate, speaksAnyLanguage } from "../../run/tasks/topics.js";
+import { digestPile, type MaybeLabelled, type MeaningOptions, withLabels } from "../../run/topic-files.js";
+import {
+  type Cluster,
+  type Digest,
+  digest,
+  findExamples,
+  type TopicEvent,
+  type TopicLabel,
+  TopicLabeller,
+  TopicLearner,
+  type TopicRule,
+} from "../../topics/index.js";
+import { NO_LABEL } from "../../topics/tables.js";
 import type { TopicSeed } from "../project/contents.js";
-import { rememberLast } from "../remember.js";
 import type { JobContext } from "./context.js";
 
 export interface TopicInput {
   readonly seeds: readonly TopicSeed[];
   readonly manifest: Manifest;
+  readonly meaning?: Pick<MeaningOptions, "meaning" | "encoder"> | undefined;
 }
 
 export interface ShownRule extends TopicRule {
   readonly sentences?: readonly string[];
 }
 
+/** Documents are named by their ids, or stand in the order of the sample. */
 export interface TopicFindings {
-  /** As learned. Verdicts leave the list as it is, so that it holds still while the user goes through it. */
+  /** The learned and the judged ones. */
   readonly rules: readonly ShownRule[];
-  /** The documents that were read, in the order of the sample. */
-  readonly documents: readonly { readonly topic: string | null; readonly events: readonly TopicEvent[] }[];
+  readonly documents: readonly { readonly label: TopicLabel; readonly events: readonly TopicEvent[] }[];
+  readonly clusters: readonly Cluster[];
+  /** The documents whose topic is most worth asking, the best first. */
+  readonly questions: readonly string[];
 }
 
 const MOST_SENTENCES = 8;
+const QUESTIONS = 20;
 
 /** By text. Parsing is most of the work, and is done once. */
-const parses = new Map<string, Parse | undefined>();
+const analyses = new Map<string, { readonly parse?: Parse; readonly digest?: Digest; readonly isForeign: boolean }>();
+let learner: TopicLearner | undefined;
 
-function parseOf(document: SourceDocument): Parse | undefined {
-  if (!parses.has(document.text)) parses.set(document.text, parseForTopics(document, new Map()));
-  return parses.get(document.text);
+function analysed(document: SourceDocument): NonNullable<ReturnType<typeof analyses.get>> {
+  if (!analyses.has(document.text)) {
+    const counts = new Map<string, number>();
+    const parse = parseForTopics(document, counts);
+    analyses.set(document.text, {
+      parse,
+      digest: parse && digest(document.id, parse),
+      isForeign: counts.has(NOT_ENGLISH),
+    });
+  }
+  return analyses.get(document.text)!;
 }
 
-const learned = rememberLast((seeds: string, closed: boolean, documents: readonly Document[]) => {
-  const pile: readonly (Document & Partial<TopicSeed>)[] = [...documents, ...JSON.parse(seeds)];
-  const digests = pile.flatMap((document) => {
-    const parse = parseOf(document);
-    return parse ? digest(document.id, parse, document.labels) : [];
-  });
-  reportNotEnglish(pile.length - digests.length, pile.length);
-  const model = learnTopics(digests, { closed });
-  const examples = findExamples(model.rules, digests, MOST_SENTENCES);
-  return { model, rules: model.rules.map((rule, at): ShownRule => ({ ...rule, sentences: examples[at]! })) };
-});
-
-export function findTopics({ seeds, manifest }: TopicInput, { documents, checkWanted }: JobContext): TopicFindings {
-  const parsed = documents.map((document) => {
-    checkWanted();
-    return parseOf(document);
-  });
-  if (seeds.length === 0) return { rules: [], documents: [] };
-  const { model, rules } = learned(JSON.stringify(seeds), manifest.closed, documents);
-  const labeller = new TopicLabeller(withVerdicts(model, manifest));
+export async function findTopics(
+  { seeds, manifest, meaning = {} }: TopicInput,
+  { documents, checkWanted }: JobContext,
+): Promise<TopicFindings> {
+  const digestAll = async (pile: readonly MaybeLabelled[]): Promise<Digest[]> => {
+    const all = pile.flatMap((document) => {
+      checkWanted();
+      const own = analysed(document).digest;
+      return own ? withLabels(own, document) : [];
+    });
+    reportNotEnglish(pile.filter((document) => analysed(document).isForeign).length, pile.length);
+    return all;
+  };
+  const { digests, encoder, vectorsOf } = await digestPile(
+    [...seeds, ...documents],
+    { ...meaning, onEncoding: checkWanted },
+    digestAll,
+  );
+  learner = new TopicLearner(digests, { ...manifest, encoder }, learner);
+  const [clusters, questions] = [learner.clusters(), learner.suggest(QUESTIONS)];
+  checkWanted();
+  const model = seeds.some(({ labels }) => labels.length > 0) ? learner.model : undefined;
+  const listed = [...(model?.rules ?? []), ...manifest.accepted, ...manifest.rejected];
+  const examples = findExamples(listed, digests, MOST_SENTENCES);
+  const rules = listed.map((rule, at) => ({ ...rule, sentences: examples[at]! }));
+  const labeller = model && new TopicLabeller(model);
+  const vectors = model && (await vectorsOf?.(documents));
   return {
     rules,
-    documents: parsed.map((parse) => {
+    clusters,
+    questions,
+    documents: documents.map((document, at) => {
       checkWanted();
-      return parse
-        ? { topic: labeller.label(parse).topic, events: labeller.events(parse) }
-        : { topic: null, events: [] };
+      const { parse: own, isForeign } = analysed(document);
+      const parse = isForeign && model && speaksAnyLanguage(model) ? withoutParse(document.text) : own;
+      if (!labeller || !parse) return { label: NO_LABEL, events: [] };
+      const options = { vector: vectors?.row(at), date: recordDate(document) };
+      return { label: labeller.label(parse, options), events: labeller.events(parse, options) };
     }),
   };
 }

@@ -63,29 +63,41 @@ function toShares(scores: Matrix, sharpness: number, logPrior: (document: number
   return scores;
 }
 
-const PENALTY = 1;
-const STEPS = 8;
-
 /** The linear model that carries the learned labels over to unseen documents, a row for each word. */
-export function fitWordWeights(view: WordView, labels: Int32Array, topicCount: number): WordRow[] {
-  const weights = ridgeRegression(view.weights, Matrix.ofLabels(labels, topicCount));
-  return view.words
-    .map(
-      (word, row): WordRow => [word, toHundredths(view.rarities[row]!), ...Array.from(weights.row(row), toHundredths)],
-    )
+export function wordRows({ words, rarities }: WordView, weights: Matrix): WordRow[] {
+  return words
+    .map((word, row): WordRow => [word, toHundredths(rarities[row]!), ...Array.from(weights.row(row), toHundredths)])
     .sort((a, b) => compareText(a[0], b[0]));
 }
 
-/** Solves (XᵀX + λI) W = XᵀY by conjugate gradients, for all columns at once. */
-export function ridgeRegression(inputs: SparseMatrix, targets: Matrix): Matrix {
-  const residual = inputs.transposedTimes(targets);
+export interface RidgeOptions {
+  /** D: how much each document counts. By default, 1. */
+  readonly emphasis?: Float32Array | undefined;
+  /** λ */
+  readonly penalty?: number;
+  readonly steps?: number | undefined;
+}
+
+/** Solves (XᵀDX + λI) W = XᵀDY by conjugate gradients, for all columns at once. */
+export function ridgeRegression(
+  inputs: SparseMatrix,
+  targets: Matrix,
+  { emphasis, penalty = 1, steps = 8 }: RidgeOptions = {},
+): Matrix {
+  const emphasised = ({ rows, columns, values }: Matrix): Matrix =>
+    new Matrix(
+      rows,
+      columns,
+      emphasis ? values.map((value, at) => value * emphasis[Math.floor(at / columns)]!) : values,
+    );
+  const residual = inputs.transposedTimes(emphasised(targets));
   const { rows, columns } = residual;
   const [solution, direction] = [new Matrix(rows, columns), new Matrix(rows, columns)];
   let squares = columnDots(residual, residual);
   direction.values.set(residual.values);
-  for (let step = 0; step < STEPS; step++) {
-    const curved = inputs.transposedTimes(inputs.times(direction));
-    for (let word = 0; word < rows; word++) curved.addToRow(word, PENALTY, direction, word);
+  for (let step = 0; step < steps; step++) {
+    const curved = inputs.transposedTimes(emphasised(inputs.times(direction)));
+    for (let word = 0; word < rows; word++) curved.addToRow(word, penalty, direction, word);
     const lengths = columnDots(direction, curved).map((curvature, column) => squares[column]! / (curvature || 1));
     for (let at = 0; at < rows * columns; at++) {
       solution.values[at]! += lengths[at % columns]! * direction.values[at]!;

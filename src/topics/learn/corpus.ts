@@ -1,15 +1,20 @@
-import { countEach } from "../../numeric/arrays.js";
-import { SparseMatrix } from "../../numeric/matrix.js";
+import type { EncoderId } from "../../encoder/encoder.js";
+import { Matrix, SparseMatrix } from "../../numeric/matrix.js";
 import { seededRandom } from "../../numeric/random.js";
 import { compareText } from "../../text/document.js";
-import { wordWeight } from "../words.js";
+import { InputError } from "../../text/input-error.js";
+import { quote } from "../../text/wording.js";
+import { countWords, wordWeight } from "../words.js";
 import { type Digest, wordsOf } from "./digest.js";
 import { buildGraph, type Graph } from "./graph.js";
 import { PatternTable } from "./pattern-table.js";
 
-/** The views of a pile that do not depend on its seeds. Each is built when first needed, and once for all methods. */
+/** The views of a pile that do not depend on its seeds, whose labels it never reads. Each is built when first needed, and once for all methods. */
 export class Corpus {
   #words?: WordView;
+  #lemmas?: WordView;
+  #vectors?: Matrix;
+  #features?: SparseMatrix;
   #graph?: Graph;
   #clausePatterns?: PatternTable;
   #allPatterns?: PatternTable;
@@ -18,15 +23,55 @@ export class Corpus {
   constructor(
     readonly documents: readonly Digest[],
     readonly seed: number,
+    readonly encoder?: EncoderId,
   ) {}
 
+  isOf(documents: readonly Digest[], seed: number, encoder: EncoderId | undefined): boolean {
+    const isSame = ({ fingerprint }: Digest, at: number): boolean => fingerprint === documents[at]!.fingerprint;
+    return (
+      seed === this.seed &&
+      encoder?.digest === this.encoder?.digest &&
+      documents.length === this.documents.length &&
+      this.documents.every(isSame)
+    );
+  }
+
   get words(): WordView {
-    this.#words ??= tabulateWords(this.documents);
+    const hasStems = this.documents.filter(({ stems }) => stems !== undefined).length > this.documents.length / 2;
+    this.#words ??= hasStems ? tabulateWords(this.documents, true) : this.lemmas;
     return this.#words;
   }
 
+  get lemmas(): WordView {
+    this.#lemmas ??= tabulateWords(this.documents, false);
+    return this.#lemmas;
+  }
+
+  /** A row for each document, if there is an encoder. */
+  get vectors(): Matrix | undefined {
+    if (!this.encoder || this.#vectors) return this.#vectors;
+    const vectors = new Matrix(this.documents.length, this.documents[0]?.vector?.length ?? 0);
+    for (const [row, { id, vector }] of this.documents.entries()) {
+      if (vector?.length !== vectors.columns) {
+        throw new InputError("needs-vector", {
+          problem: `${quote(id)} has no sentence vector.`,
+          fix: "Give each digest a `vector`.",
+        });
+      }
+      vectors.row(row).set(vector);
+    }
+    this.#vectors = vectors;
+    return vectors;
+  }
+
+  /** What the linear model sees of each document: its words, and then its vector. */
+  get features(): SparseMatrix {
+    this.#features ??= this.vectors ? this.words.weights.beside(this.vectors) : this.words.weights;
+    return this.#features;
+  }
+
   get graph(): Graph {
-    this.#graph ??= buildGraph(this.words.weights, seededRandom(this.seed));
+    this.#graph ??= buildGraph(this.words.weights, this.vectors, seededRandom(this.seed));
     return this.#graph;
   }
 
@@ -49,19 +94,20 @@ const FEWEST_DOCUMENTS_TO_PRUNE = 100;
 /** The word view of a corpus: a row for each document, a column for each word. */
 export interface WordView {
   readonly words: readonly string[];
+  readonly stemmed: boolean;
+  /** How many documents have each word. */
+  readonly frequencies: ReadonlyMap<string, number>;
   /** 1 + ln((1 + documents) / (1 + documents with the word)) */
   readonly rarities: readonly number[];
-  /** The words that a model may hold: not those of a single untagged document, which could give it away. */
-  readonly shareable: ReadonlySet<string>;
   readonly counts: SparseMatrix;
   /** TF-IDF, with rows of length 1. */
   readonly weights: SparseMatrix;
 }
 
-export function tabulateWords(documents: readonly Digest[]): WordView {
+export function tabulateWords(documents: readonly Digest[], stemmed: boolean = false): WordView {
   const frequencies = new Map<string, number>();
   for (const document of documents) {
-    for (const word of new Set(wordsOf(document))) frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
+    for (const word of new Set(wordsOf(document, stemmed))) frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
   }
   const words = [...frequencies]
     .filter(([, frequency]) => frequency > 1 || documents.length < FEWEST_DOCUMENTS_TO_PRUNE)
@@ -71,12 +117,20 @@ export function tabulateWords(documents: readonly Digest[]): WordView {
   const rarities = words.map((word) => 1 + Math.log((1 + documents.length) / (1 + frequencies.get(word)!)));
   const columns = new Map(words.map((word, column) => [word, column]));
   const counts = SparseMatrix.ofRows(documents.length, words.length, (row) => {
-    const known = wordsOf(documents[row]!).map((word) => columns.get(word));
-    return countEach(known.filter((column) => column !== undefined));
+    const known = new Map<number, number>();
+    for (const [word, count] of countWords(wordsOf(documents[row]!, stemmed), stemmed)) {
+      if (columns.has(word)) known.set(columns.get(word)!, count);
+    }
+    return known;
   });
   const unscaled = counts.map((count, _, column) => wordWeight(count, rarities[column]!));
   const lengths = unscaled.rowSums(2).map(Math.sqrt);
-  const seedWords = documents.flatMap((document) => (document.labels.length > 0 ? wordsOf(document) : []));
-  const shareable = new Set([...words.filter((word) => frequencies.get(word)! > 1), ...seedWords]);
-  return { words, shareable, rarities, counts, weights: unscaled.map((weight, row) => weight / lengths[row]!) };
+  return {
+    words,
+    stemmed,
+    frequencies,
+    rarities,
+    counts,
+    weights: unscaled.map((weight, row) => weight / lengths[row]!),
+  };
 }

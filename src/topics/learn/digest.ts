@@ -1,10 +1,11 @@
 import type { Parse, Sentence } from "../../english/analysis.js";
 import { shortened } from "../../text/wording.js";
 import { findFrames, isClause, sentenceText } from "../frames.js";
+import { isPlainlyNotEnglish } from "../language.js";
 import type { BareRule } from "../model.js";
 import { fingerprintOf } from "../model.js";
 import { RuleIndex } from "../rules.js";
-import { contentWords } from "../words.js";
+import { lemmasOf, stemsOf } from "../words.js";
 
 export interface DigestSentence {
   /** On one line, and cut short if it is long. */
@@ -21,16 +22,27 @@ export interface DigestSentence {
 export interface Digest {
   readonly id: string;
   readonly fingerprint: string;
-  /** The content words, with spaces between them. */
+  /** The lemmas of the content words, with spaces between them. */
   readonly words: string;
+  /** The text's stems, likewise. Absent where a parser for another language knows its words better. */
+  readonly stems?: string | undefined;
   readonly sentences: readonly DigestSentence[];
   /** A seed's topics. Empty where they are unknown. */
   readonly labels: readonly string[];
+  /** A seed that has none of the topics. */
+  readonly none?: boolean | undefined;
+  /** Its sentence vector, of length 1. Learning with an encoder needs one for every document. */
+  readonly vector?: Float32Array | undefined;
+}
+
+export function isSeed({ labels, none }: Digest): boolean {
+  return labels.length > 0 || none === true;
 }
 
 const LONGEST_EXAMPLE = 300;
 
-export function digest(id: string, parse: Parse, labels: readonly string[] = []): Digest {
+/** `labels` are a seed's topics, or "none" for a seed that has none of them. */
+export function digest(id: string, parse: Parse, labels: readonly string[] | "none" = []): Digest {
   const lines = new Map<Sentence, { clauses: string[]; nounPhrases: string[] }>();
   for (const { elements, source, sentence } of findFrames(parse)) {
     if (!lines.has(sentence)) lines.set(sentence, { clauses: [], nounPhrases: [] });
@@ -41,11 +53,20 @@ export function digest(id: string, parse: Parse, labels: readonly string[] = [])
     clauses: clauses.join("\n"),
     nounPhrases: nounPhrases.join("\n"),
   }));
-  return { id, fingerprint: fingerprintOf(parse.text), words: contentWords(parse).join(" "), sentences, labels };
+  const isForeignParse = parse.tokens.length > 0 && isPlainlyNotEnglish(parse.text);
+  return {
+    id,
+    fingerprint: fingerprintOf(parse.text),
+    words: lemmasOf(parse).join(" "),
+    stems: isForeignParse ? undefined : stemsOf(parse.text).join(" "),
+    sentences,
+    ...(labels === "none" ? { labels: [], none: true } : { labels }),
+  };
 }
 
-export function wordsOf({ words }: Digest): string[] {
-  return words ? words.split(" ") : [];
+export function wordsOf({ words, stems }: Digest, stemmed: boolean = false): string[] {
+  const joined = stemmed ? (stems ?? words) : words;
+  return joined ? joined.split(" ") : [];
 }
 
 /** The elements of each frame of a sentence. The paper's methods look at clauses alone. */

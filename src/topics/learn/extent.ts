@@ -1,93 +1,218 @@
 import { softmax, sum } from "../../numeric/arrays.js";
 import { Matrix, type SparseMatrix } from "../../numeric/matrix.js";
-import { type Graph, spread } from "./graph.js";
-import { membersOf, type Seeds, UNLABELLED } from "./seeds.js";
+import { ridgeRegression } from "./classifiers.js";
+import type { Corpus } from "./corpus.js";
+import { spread } from "./graph.js";
 
-// The constants were tuned on fifteen topics of four news corpora, each seeded alone with 1, 3 and 10 documents.
-/** How much a seed speaks for itself, beside its region of the graph. */
-const OWN_SHARE = 0.3;
-/** How much a clean cut through the graph counts, beside the ranks of the seeds. */
-const CUT_WEIGHT = 5;
-/** Cuts that are cleaner than this are all as good. */
-const CLEAN_CUT = 0.05;
+/**
+ * Tuned on 26 topics of four news corpora, each seeded alone with ten documents, on other draws than those that the
+ * manual reports; and, for `rise`, on the example's stories.
+ */
+export const EXTENT = {
+  /** How much a seed speaks for itself, beside its region of the graph. */
+  ownShare: 0.3,
+  /** How much nearness in the latent space counts, beside the key words. */
+  latent: 2,
+  /** A topic's surroundings are this many times its size. */
+  surroundings: 3,
+  /** How far the documents known to lack a topic push its centre away, and how many of them push half as far. */
+  push: 0.3,
+  halfPush: 5,
+  /** Rounds of self-training, its ridge penalty, and how much the first scores count beside its own. */
+  rounds: 2,
+  penalty: 3,
+  firstScores: 0.5,
+  /** In a fit, a document that the user has answered for counts as this many. */
+  emphasis: 10,
+  /** The share of the documents deep within a topic that lack it all the same. */
+  misses: 0.1,
+  /** How much a clean cut through the graph counts, and the share of links below which all cuts are about as good. */
+  cut: 10,
+  cleanCut: 0.2,
+  /** What it costs to pass a clean cut, and the share of the seeds that must lie before it. */
+  rise: 40,
+  usual: 0.7,
+  /** How unlikely a topic is to fill an open pile. With few seeds, "all but one large cluster" would often win. */
+  minority: 8,
+};
 const MOST_HELD_OUT = 30;
 const SIZES_TRIED = 60;
 
-/** A label for each document, and how far it is from the seeds. */
-export interface Labelling {
-  readonly labels: Int32Array;
-  /** How far out in a topic each document lies: 0 for a seed, and 1 at the topic's edge or beyond. */
-  readonly remoteness: Float64Array;
+/** How far a topic reaches into a pile. */
+export interface Extent {
+  /** Each document's place, from 0, when the likeliest to have the topic come first. */
+  readonly ranks: Int32Array;
+  /** About how many documents have it. */
+  readonly size: number;
 }
 
-/** Labels the documents within the topics' extents. Of two topics, one goes to that in which it is less remote. */
-export function labelExtents(graph: Graph, seeds: Seeds): Labelling {
-  const labels = seeds.labels.slice();
-  const remoteness = Float64Array.from(labels, (label) => (label === UNLABELLED ? 1 : 0));
-  findExtents(graph, seeds).forEach((extent, topic) => {
-    extent.forEach((document, rank) => {
-      if (rank / extent.length >= remoteness[document]!) return;
-      remoteness[document] = rank / extent.length;
-      labels[document] = topic;
-    });
-  });
-  return { labels, remoteness };
+/** How much each document counts in a fit. What the user has said counts for more than what was guessed. */
+export function emphasisOf(
+  count: number,
+  known: Iterable<readonly [document: number, sureness: number]>,
+): Float32Array {
+  const emphasis = new Float32Array(count).fill(1);
+  for (const [document, sureness] of known)
+    emphasis[document] = Math.max(emphasis[document]!, EXTENT.emphasis * sureness);
+  return emphasis;
 }
 
 /**
- * For each topic, the documents that probably belong to it, likeliest first. Ranking them is easy, and the hard part
- * is where to stop. Seeds are a sample of their topic, so when one is held out, its rank among the documents is a
- * sample of the ranks that the topic fills: ten seeds that all come back within the first 400 show a topic of about 400.
+ * Ranking the documents is easy, and the hard part is where to stop. Seeds are a sample of their topic, so when one is
+ * held out, its rank is a sample of the ranks that the topic fills: ten seeds that all come back within the first 400
+ * show a topic of about 400.
  */
-function findExtents(graph: Graph, seeds: Seeds): number[][] {
-  const points = centred(graph.points);
-  const documents = spread(graph.averaging, points, 0.5);
-  const regions = spread(graph.averaging, points, 0.9);
-  return membersOf(seeds).map((members) => {
-    const likenessTo = (some: readonly number[]): Float64Array => {
-      const centre = new Matrix(1, points.columns);
-      for (const seed of some) {
-        centre.addToRow(0, OWN_SHARE, points, seed);
-        centre.addToRow(0, 1 - OWN_SHARE, regions, seed);
-      }
-      return new Float64Array(points.rows).map((_, document) => documents.dot(document, centre, 0));
-    };
-    const likeness = likenessTo(members);
-    const heldOutRanks = members.slice(0, members.length > 1 ? MOST_HELD_OUT : 0).map((seed) => {
-      const without = likenessTo([seed]).map((own, document) => likeness[document]! - own);
-      return without.filter((score) => score > without[seed]!).length;
+export function findExtent(corpus: Corpus, seeds: readonly number[], against: ReadonlyMap<number, number>): Extent {
+  const { features, graph } = corpus;
+  const heldOut = seeds.slice(0, seeds.length > 1 ? MOST_HELD_OUT : 0);
+  const sizeOf = (ranks: Int32Array, seedRanks: readonly number[], otherRanks: Int32Array): number =>
+    estimateSize(
+      seedRanks,
+      Array.from(against, ([document, weight]) => [otherRanks[document]!, weight]),
+      cutShares(graph.averaging, ranks),
+      seeds.length,
+    );
+  const rankAll = (scoreBy: Scorer): { scores: Float32Array; ranks: Int32Array; seedRanks: number[] } => {
+    const scores = scoreBy(seeds);
+    const seedRanks = heldOut.map((seed) => {
+      const without = scoreBy(seeds.filter((other) => other !== seed));
+      return without.reduce((above, score) => above + Number(score > without[seed]!), 0);
     });
-    const ranking = [...likeness.keys()].sort((a, b) => likeness[b]! - likeness[a]!);
-    return ranking.slice(0, estimateSize(heldOutRanks, cutShares(graph.averaging, ranking), members.length));
-  });
+    return { scores, ranks: ranksOf(scores), seedRanks };
+  };
+
+  // First against the whole pile; then against the topic's own surroundings, which is where its neighbours lie.
+  const rough = rankAll(likeness(corpus, new Float32Array(features.rows).fill(1), against));
+  let size = sizeOf(rough.ranks, rough.seedRanks, rough.ranks);
+  const surroundings = Float32Array.from(rough.ranks, (rank) => Number(rank < EXTENT.surroundings * size));
+  const first = rankAll(likeness(corpus, surroundings, against));
+
+  // Self-training finds the topic's further words. The first scores keep their say, so that it cannot drift far.
+  const emphasis = emphasisOf(features.rows, [...against, ...seeds.map((seed) => [seed, 1] as const)]);
+  let { ranks } = first;
+  for (let round = 0; round < EXTENT.rounds; round++) {
+    const targets = Float32Array.from(
+      ranks,
+      (rank, document) => Number(rank < size) * (1 - (against.get(document) ?? 0)),
+    );
+    for (const seed of seeds) targets[seed] = 1;
+    const weights = ridgeRegression(features, Matrix.ofColumn(targets), {
+      emphasis,
+      penalty: EXTENT.penalty,
+      steps: 4,
+    });
+    const fitted = standardised(spread(graph.averaging, features.times(weights), 0.5).values);
+    ranks = ranksOf(fitted.map((score, document) => score + EXTENT.firstScores * first.scores[document]!));
+    size = sizeOf(ranks, first.seedRanks, first.ranks);
+  }
+  return { ranks, size };
+}
+
+type Scorer = (seeds: readonly number[]) => Float32Array;
+
+/**
+ * How like some seeds each document is, by two measures: nearness in the latent space, which knows the broad subject;
+ * and the words that the seeds use more than their surroundings do, which tell it from the subject next to it.
+ */
+function likeness(
+  { words: { weights: features }, graph }: Corpus,
+  surroundings: Float32Array,
+  against: ReadonlyMap<number, number>,
+): Scorer {
+  const meanOf = (weights: Iterable<readonly [number, number]>): Float32Array => {
+    const shares = new Float32Array(features.rows);
+    for (const [document, weight] of weights) shares[document] = weight;
+    const total = sum(shares) || 1;
+    return features.transposedTimesVector(shares).map((value) => value / total);
+  };
+  const pile = meanOf(surroundings.map(() => 1).entries());
+  const lacks = sum(against.values());
+  const denied = lacks / (lacks + EXTENT.halfPush);
+  const lacking = meanOf(against);
+  const around = meanOf(surroundings.entries()).map((share, word) => Math.max(share, denied * lacking[word]!));
+  const { centred, nearby, regions } = graph.smoothed;
+  return (seeds) => {
+    const keyWords = meanOf(seeds.map((seed) => [seed, 1])).map(
+      (own, word) => Math.max(0, own - around[word]!) * Math.max(0, own - pile[word]!),
+    );
+    const centre = new Matrix(1, centred.columns);
+    for (const seed of seeds) {
+      centre.addToRow(0, EXTENT.ownShare, centred, seed);
+      centre.addToRow(0, 1 - EXTENT.ownShare, regions, seed);
+    }
+    for (const [document, weight] of against)
+      centre.addToRow(0, (-EXTENT.push * weight * seeds.length) / (lacks + EXTENT.halfPush), centred, document);
+    const near = standardised(surroundings.map((_, document) => nearby.dot(document, centre, 0)));
+    const byWords = standardised(features.timesVector(keyWords));
+    return standardised(byWords.map((score, document) => score + EXTENT.latent * near[document]!));
+  };
+}
+
+/** With mean 0 and deviation 1. */
+function standardised(scores: Float32Array): Float32Array {
+  let [total, squares] = [0, 0];
+  for (let at = 0; at < scores.length; at++) {
+    total += scores[at]!;
+    squares += scores[at]! ** 2;
+  }
+  const mean = total / scores.length;
+  const deviation = Math.sqrt(Math.max(0, squares / scores.length - mean ** 2)) || 1;
+  return scores.map((score) => (score - mean) / deviation);
+}
+
+function ranksOf(scores: Float32Array): Int32Array {
+  const ranks = new Int32Array(scores.length);
+  const order = [...scores.keys()].sort((a, b) => scores[b]! - scores[a]!);
+  for (const [rank, document] of order.entries()) ranks[document] = rank;
+  return ranks;
+}
+
+/** The share of the documents at a rank that have the topic: nearly all up to its size, and then quickly fewer. */
+export function shareAt(rank: number, size: number): number {
+  return 1 / (1 + (rank / size) ** 4);
 }
 
 /** The mean of the logarithm of the size, over sizes weighted by how well they explain the ranks and cut the graph. */
-function estimateSize(ranks: readonly number[], cuts: Float64Array, seedCount: number): number {
+function estimateSize(
+  seedRanks: readonly number[],
+  against: readonly (readonly [rank: number, weight: number])[],
+  cuts: Float64Array,
+  seedCount: number,
+): number {
   const most = cuts.length - 1;
   const least = Math.min(seedCount + 1, most);
   const sizes = Float64Array.from(
     { length: SIZES_TRIED },
     (_, step) => least * (most / least) ** (step / (SIZES_TRIED - 1)),
   );
-  // Ranks are about even up to the size, and a few lie far beyond it: some seeds are unlike their topic.
+  // A few seeds are unlike their topic, and lie far beyond it; a few documents deep within it lack it.
   const density = (rank: number, size: number): number =>
-    (1 / (1 + (rank / size) ** 4) + 0.01 / (1 + (rank / size) ** 1.5)) / size;
-  const chances = softmax(
-    sizes.map(
-      (size) =>
-        sum(ranks.map((rank) => Math.log(density(rank, size)))) -
-        CUT_WEIGHT * Math.log(CLEAN_CUT + cuts[Math.round(size)]!),
-    ),
+    (shareAt(rank, size) + 0.01 / (1 + (rank / size) ** 1.5)) / size;
+  // Past most of the seeds, a cut that gets worse again has entered another cluster, however clean it is at the far end.
+  const usual = Math.max(
+    least,
+    Math.round(seedRanks.toSorted((a, b) => a - b)[Math.floor(EXTENT.usual * seedRanks.length)] ?? 0),
   );
-  return Math.round(Math.exp(sum(sizes.map((size, step) => chances[step]! * Math.log(size)))));
+  const costs = cuts.map((cut) => Math.log(EXTENT.cleanCut + cut));
+  let [lowest, rise] = [Infinity, 0];
+  const rises = costs.map((cost, size) => {
+    if (size >= usual) lowest = Math.min(lowest, cost);
+    rise = Math.max(rise, cost - lowest);
+    return rise;
+  });
+  const logLikelihood = (size: number): number =>
+    sum(seedRanks.map((rank) => Math.log(density(rank, size)))) +
+    sum(against.map(([rank, weight]) => weight * Math.log(1 - (1 - EXTENT.misses) * shareAt(rank, size)))) +
+    EXTENT.minority * Math.log(1.01 - size / most) -
+    EXTENT.cut * costs[Math.round(size)]! -
+    EXTENT.rise * rises[Math.round(size)]!;
+  const chances = softmax(sizes.map(logLikelihood));
+  return Math.exp(sum(sizes.map((size, step) => chances[step]! * Math.log(size))));
 }
 
 /** For each n, the links that leave the first n documents, as a share of those that would leave n taken at random. */
-function cutShares(links: SparseMatrix, ranking: readonly number[]): Float64Array {
-  const total = ranking.length;
-  const ranks = new Int32Array(total);
-  for (const [rank, document] of ranking.entries()) ranks[document] = rank;
+function cutShares(links: SparseMatrix, ranks: Int32Array): Float64Array {
+  const total = ranks.length;
   const changes = new Float64Array(total + 1);
   for (let document = 0, at = 0; document < total; document++) {
     for (; at < links.starts[document + 1]!; at++) {
@@ -101,12 +226,4 @@ function cutShares(links: SparseMatrix, ranking: readonly number[]): Float64Arra
     leaving += change;
     return size === 0 || size === total ? 1 : leaving / (size * (1 - size / total));
   });
-}
-
-/** Without what all documents share, which would put the most ordinary ones near every seed. */
-function centred(points: Matrix): Matrix {
-  const sums = points.columnSums();
-  const moved = new Matrix(points.rows, points.columns);
-  moved.values.set(points.values.map((value, at) => value - sums[at % points.columns]! / points.rows));
-  return moved.normaliseRows();
 }

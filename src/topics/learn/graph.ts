@@ -12,10 +12,13 @@ export interface Graph {
   readonly symmetric: SparseMatrix;
   /** The same with rows that sum to 1, so that multiplying by it averages over neighbours. */
   readonly averaging: SparseMatrix;
+  /** The points less their mean; and those averaged over each document's near and wider neighbourhood. */
+  readonly smoothed: Readonly<Record<"centred" | "nearby" | "regions", Matrix>>;
 }
 
-export function buildGraph(weights: SparseMatrix, random: Random): Graph {
-  const points = latentSpace(weights, random);
+export function buildGraph(weights: SparseMatrix, vectors: Matrix | undefined, random: Random): Graph {
+  const latent = latentSpace(weights, random);
+  const points = vectors ? latent.beside(withoutMean(vectors)).normaliseRows() : latent;
   const { rows } = points;
   // In a small pile, fifteen neighbours would reach well beyond a document's own topic.
   const neighbours = findNeighbours(points, Math.min(MOST_NEIGHBOURS, Math.ceil(Math.sqrt(rows) / 2)), random);
@@ -28,11 +31,30 @@ export function buildGraph(weights: SparseMatrix, random: Random): Graph {
   });
   const cosines = SparseMatrix.ofRows(rows, rows, (document) => links[document]!);
   const degrees = cosines.rowSums();
+  const averaging = cosines.map((cosine, row) => cosine / degrees[row]!);
+  let smoothed: Graph["smoothed"] | undefined;
   return {
     points,
     symmetric: cosines.map((cosine, row, column) => cosine / Math.sqrt(degrees[row]! * degrees[column]!)),
-    averaging: cosines.map((cosine, row) => cosine / degrees[row]!),
+    averaging,
+    get smoothed(): Graph["smoothed"] {
+      if (smoothed) return smoothed;
+      const centred = withoutMean(points);
+      smoothed = { centred, nearby: spread(averaging, centred, 0.5), regions: spread(averaging, centred, 0.9) };
+      return smoothed;
+    },
   };
+}
+
+/** Without what all documents share, which would put the most ordinary ones near every seed. */
+export function withoutMean(points: Matrix): Matrix {
+  const { rows, columns, values } = points;
+  const sums = points.columnSums();
+  return new Matrix(
+    rows,
+    columns,
+    values.map((value, at) => value - sums[at % columns]! / rows),
+  ).normaliseRows();
 }
 
 /** Iterates F ← reach · links · F + (1 − reach) · start (Zhou et al. 2004), until an eighth of the change is left. */

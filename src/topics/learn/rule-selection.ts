@@ -1,7 +1,7 @@
 import { countEach, indexOfGreatest, sum } from "../../numeric/arrays.js";
-import { topicWeight, type WordRow } from "../model.js";
-import { firstWord, headOf, isNounPattern, printPattern, roleOf } from "../pattern.js";
-import type { Labelling } from "./extent.js";
+import { modelWord, type TopicModel, topicWeight } from "../model.js";
+import { headOf, isNounPattern, printPattern, roleOf } from "../pattern.js";
+import type { Labelling } from "./labelling.js";
 import { backgroundShare, type Choice, likelyMajority, type PatternTable, tally } from "./pattern-table.js";
 
 // Tuned on two news corpora, for the list's F1 and by reading each topic's first twenty rules.
@@ -38,25 +38,27 @@ export interface Candidate extends Choice {
 
 export function findCandidates(
   table: PatternTable,
-  { labels, remoteness }: Labelling,
-  words: readonly WordRow[],
+  { labels, remoteness }: Pick<Labelling, "labels" | "remoteness">,
+  model: Pick<TopicModel, "words" | "stemmed">,
   topicCount: number,
 ): Candidate[] {
   const sizes = countEach(labels);
   const { lowest, highest } = LEAST_PRECISION;
   const bar = Math.min(highest, Math.max(lowest, backgroundShare(labels, topicCount)));
-  const rows = new Map(words.map((row) => [row[0], row]));
+  const rows = new Map(model.words.map((row) => [row[0], row]));
   const telling = (word: string, topic: number): number =>
     rows.has(word) ? Math.min(1, Math.max(0, topicWeight(rows.get(word)!, topic))) : 0;
   return table.occurrences.flatMap(({ documents }, pattern): Candidate | [] => {
     const topic = likelyMajority(documents, labels);
     const { right, labelled } = tally(documents, labels, topic);
     if (topic >= topicCount || right / (labelled + DOUBT) < bar) return [];
-    const distances = Array.from(documents, (document) => (labels[document] === topic ? remoteness[document]! : 0));
+    const distances = Array.from(documents, (document) =>
+      labels[document] === topic ? (remoteness?.[document] ?? 0) : 0,
+    );
     // Two imagined documents halfway out keep a rare pattern from being judged on too little.
     if ((sum(distances) + 1) / (right + 2) > MOST_REMOTENESS) return [];
     const elements = table.elementsOf(pattern);
-    const heads = elements.map((element) => firstWord(headOf(element)));
+    const heads = elements.map((element) => modelWord(model, headOf(element)));
     const weights = heads.map((head) => telling(head, topic));
     const against = labelled - right + DOUBT + DOUBT_BY_SIZE * sizes.get(topic)!;
     const keyWord = heads[indexOfGreatest(weights)]!;

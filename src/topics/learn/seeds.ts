@@ -1,9 +1,9 @@
 import { compareText } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { fold } from "../../text/vocabulary.js";
-import { printRule } from "../model.js";
+import { type BareRule, printRule } from "../model.js";
 import { RuleIndex, type SeedRule } from "../rules.js";
-import { type Digest, rulesMatching } from "./digest.js";
+import { type Digest, findMatches, isSeed, rulesMatching } from "./digest.js";
 
 /** The label of a document whose topic is not known. Topics count from 0, and the number after the last means none. */
 export const UNLABELLED = -1;
@@ -13,8 +13,12 @@ const MOST_TOPICS = 500;
 /** What is known before learning. */
 export interface Seeds {
   readonly topics: readonly string[];
-  /** For each document, the number of its topic, or `UNLABELLED`. */
+  /** For each document, the number of its one topic, of none, or `UNLABELLED`. */
   readonly labels: Int32Array;
+  /** For each topic, all the documents that are known to have it. */
+  readonly members: readonly (readonly number[])[];
+  /** For each topic, from 0 to 1, how much speaks against each document that anything speaks against. */
+  readonly against: readonly ReadonlyMap<number, number>[];
 }
 
 /**
@@ -28,24 +32,31 @@ export function distinctDocuments(documents: readonly Digest[]): Digest[] {
   );
   for (const document of ordered) {
     const first = byText.get(document.fingerprint) ?? document;
-    byText.set(document.fingerprint, { ...first, labels: [...new Set([...first.labels, ...document.labels])] });
+    const labels = [...new Set([...first.labels, ...document.labels])];
+    byText.set(document.fingerprint, { ...first, labels, none: labels.length === 0 && (first.none || document.none) });
   }
   return [...byText.values()];
 }
 
-/** A document with several topics is a seed for the one that has the fewest. Seed rules label the other documents. */
-export function findSeeds(documents: readonly Digest[], rules: readonly SeedRule[]): Seeds {
+/** Where one label is needed, a seed with several topics gets the rarest. Seed rules label the other documents. */
+export function findSeeds(
+  documents: readonly Digest[],
+  rules: readonly SeedRule[],
+  rejected: readonly BareRule[],
+): Seeds {
   const byRules = topicsByRules(documents, rules);
-  const candidates = documents.map(({ labels, words }, document) =>
-    labels.length > 0 ? (words ? labels : []) : byRules[document]!,
+  const candidates = documents.map((document, at) =>
+    isSeed(document) ? (document.words || document.stems ? document.labels : []) : byRules[at]!,
   );
   const named = [...documents.flatMap(({ labels }) => labels), ...rules.map(({ topic }) => topic)];
   const topics = [...new Set(named)].sort(compareText);
   checkTopicCount(topics.length);
   checkSpellings(topics);
-  const offered = topics.map((topic) => candidates.filter((labels) => labels.includes(topic)).length);
+  const members = topics.map((topic) => [...candidates.keys()].filter((at) => candidates[at]!.includes(topic)));
+  const offered = members.map(({ length }) => length);
   const taken = topics.map(() => 0);
-  const labels = Int32Array.from(candidates, (names) => {
+  const labels = Int32Array.from(candidates, (names, document) => {
+    if (documents[document]!.none) return topics.length;
     const choices = names.map((name) => topics.indexOf(name));
     const rarest = (a: number, b: number): number => offered[a]! - offered[b]! || taken[a]! - taken[b]! || a - b;
     const [topic = UNLABELLED] = choices.sort((a, b) => Math.sign(taken[a]!) - Math.sign(taken[b]!) || rarest(a, b));
@@ -53,18 +64,40 @@ export function findSeeds(documents: readonly Digest[], rules: readonly SeedRule
     return topic;
   });
   const bare = topics.find((_, topic) => taken[topic] === 0);
-  if (bare === undefined) return { topics, labels };
+  if (bare === undefined)
+    return { topics, labels, members, against: findAgainst(documents, topics, members, rejected) };
   throw new InputError("topic-without-seeds", {
     problem: `The topic "${bare}" has no seeds: its documents have no words, or are seeds of other topics.`,
     fix: "Give it a few documents of its own.",
   });
 }
 
-/** For each topic, its documents. */
-export function membersOf({ topics, labels }: Seeds): number[][] {
-  const members = topics.map((): number[] => []);
-  labels.forEach((topic, document) => void members[topic]?.push(document));
-  return members;
+/** A rejected rule speaks as loudly as this many seeds without the topic would, shared among its documents. */
+const REJECTION_WEIGHT = 5;
+
+/**
+ * A seed speaks against the topics that it lacks, and a rejected rule against its documents. But a rule that matches the
+ * topic's own seeds was probably rejected for its wording, so each such match halves its say.
+ */
+function findAgainst(
+  documents: readonly Digest[],
+  topics: readonly string[],
+  members: readonly (readonly number[])[],
+  rejected: readonly BareRule[],
+): Map<number, number>[] {
+  const seeds = [...documents.keys()].filter((at) => isSeed(documents[at]!));
+  const matches = findMatches(rejected, documents);
+  return topics.map((topic, number) => {
+    const against = new Map(seeds.map((seed) => [seed, 1]));
+    matches.forEach((found, rule) => {
+      if (rejected[rule]!.topic !== topic) return;
+      const say =
+        Math.min(1, REJECTION_WEIGHT / found.size) / 2 ** members[number]!.filter((seed) => found.has(seed)).length;
+      for (const document of found.keys()) against.set(document, Math.min(1, (against.get(document) ?? 0) + say));
+    });
+    for (const seed of members[number]!) against.delete(seed);
+    return against;
+  });
 }
 
 function topicsByRules(documents: readonly Digest[], rules: readonly SeedRule[]): string[][] {
@@ -83,9 +116,6 @@ function topicsByRules(documents: readonly Digest[], rules: readonly SeedRule[])
 }
 
 function checkTopicCount(count: number): void {
-  if (count === 0) {
-    throw new InputError("no-seeds", { problem: "No document has a topic.", fix: "Give a few seeds for each topic." });
-  }
   if (count > MOST_TOPICS) {
     throw new InputError("too-many-topics", {
       problem: `The seeds name ${count} topics, and the limit is ${MOST_TOPICS}.`,

@@ -6,20 +6,26 @@ import { request } from "../server.js";
 const FORMATS = { csv: "CSV", xlsx: "Excel", jsonl: "JSON Lines" } as const;
 
 /** Fetches a file first, so that a refusal is shown on the page and not saved as the file. */
-async function download(file: string): Promise<void> {
+async function download(file: string, query: Record<string, string>): Promise<void> {
   await save();
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request(`download/${file}`)).blob());
+  link.href = URL.createObjectURL(await (await request(`download/${file}?${new URLSearchParams(query)}`)).blob());
   link.download = file;
   link.click();
   URL.revokeObjectURL(link.href);
 }
 
-export function Downloads({ name }: { readonly name: "table" | "events" }): JSX.Element {
+export function Downloads({
+  name,
+  query = {},
+}: {
+  readonly name: "table" | "events" | "topics";
+  readonly query?: Record<string, string>;
+}): JSX.Element {
   const [waiting, setWaiting] = useState(false);
   const start = (ending: string): Promise<void> => {
     setWaiting(true);
-    return download(`${name}.${ending}`).finally(() => setWaiting(false));
+    return download(`${name}.${ending}`, query).finally(() => setWaiting(false));
   };
   return (
     <div class="downloads">

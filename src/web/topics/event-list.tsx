@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { PlacedEvent } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
+import { patternAsPhrase } from "../../topics/pattern.js";
 import { indirectText } from "../../topics/tables.js";
 import { useAnswer } from "../server.js";
 import { Downloads } from "../shell/downloads.js";
@@ -22,22 +23,24 @@ export function EventList({ topic, isWhole }: Props): JSX.Element {
     <>
       <div class="toolbar">
         {searchBox}
-        <span class="faint">{answer && counted(answer.total, "event")}</span>
+        <span class="faint">
+          {answer?.state === "learning" ? "Learning…" : answer?.state === "ready" && counted(answer.total, "event")}
+        </span>
         <span class="spacer" />
-        {isWhole && <Downloads name="events" />}
+        {isWhole && <Downloads name="events" query={{ topic, search: query.search }} />}
       </div>
       <div class="scroller">
         <table class="report events">
           <thead>
             <tr>
-              {["Who", "Did", "What", "And", "Document"].map((heading) => (
+              {["Who", "Did", "What", "And", "When", "Document"].map((heading) => (
                 <th key={heading} scope="col">
                   {heading}
                 </th>
               ))}
             </tr>
           </thead>
-          {answer?.events.map((event, place) => (
+          {answer?.items.map((event, place) => (
             <EventRows key={place} event={event} search={query.search} />
           ))}
         </table>
@@ -48,23 +51,45 @@ export function EventList({ topic, isWhole }: Props): JSX.Element {
 }
 
 function EventRows({ event, search }: { event: PlacedEvent; search: string }): JSX.Element {
-  const { index, id, subject, verb, object, negated, sentence } = event;
+  const { index, id, subject, verb, object, negated, status, date, dateFrom, rule, mentions, sentence, start, end } =
+    event;
   return (
     <tbody>
       <tr>
         <td dir="auto">{subject}</td>
-        <th scope="row">{negated ? `not ${verb}` : verb}</th>
+        <th scope="row">
+          {negated ? `not ${verb}` : verb}
+          {status !== "stated" && (
+            <>
+              {" "}
+              <span class="badge">{status}</span>
+            </>
+          )}
+        </th>
         <td dir="auto">{object}</td>
         <td dir="auto">{indirectText(event)}</td>
+        <td dir="auto">
+          {date}
+          {dateFrom === "document" && <span class="faint"> (the document's)</span>}
+        </td>
         <td>
-          <button type="button" class="link" title={id} onClick={() => goTo("Tag", { document: index })}>
+          <button
+            type="button"
+            class="link"
+            title={id}
+            onClick={() => goTo("Tag", { document: index, at: `${start}-${end}` })}
+          >
             <DocumentName id={id} />
           </button>
         </td>
       </tr>
       <tr>
-        <td class="faint" colSpan={5} dir="auto">
+        <td class="faint" colSpan={6} dir="auto">
           <Matched text={sentence} search={search} />
+          <div title={rule}>
+            Rule: {patternAsPhrase(rule)}
+            {mentions > 1 && ` · told ${mentions} times`}
+          </div>
         </td>
       </tr>
     </tbody>

@@ -8,12 +8,13 @@ import { useAnswer } from "../server.js";
 import { NameDialog, NameForm } from "../shell/dialogs.js";
 import { Choices, Empty } from "../shell/parts.js";
 import { goTo, useParameter } from "../shell/route.js";
+import { ClusterList } from "./cluster-list.js";
 import { EventList } from "./event-list.js";
 import { topicNews } from "./list-controls.js";
 import { RuleList } from "./rule-list.js";
-import { SeedList } from "./seed-list.js";
+import { QuestionList, SeedList } from "./seed-list.js";
 
-const PARTS = ["Documents", "Rules", "Events"] as const;
+const PARTS = ["Documents", "Worth asking", "Clusters", "Rules", "Events"] as const;
 
 export function TopicsView(): JSX.Element {
   const { answer } = useAnswer("topics", {}, topicNews());
@@ -23,6 +24,7 @@ export function TopicsView(): JSX.Element {
   const setPart = (name: string): void => goTo("Topics", { topic: chosen, part: name });
   if (!answer) return <div />;
   const topic = answer.topics.find(({ name }) => name === chosen) ?? answer.topics[0];
+  const names = answer.topics.map(({ name }) => name);
   return (
     <div class="two-columns topics-view">
       <TopicPanel overview={answer} chosen={topic?.name} onChoose={setChosen} />
@@ -37,11 +39,15 @@ export function TopicsView(): JSX.Element {
             them, and the events.
           </Empty>
         ) : part === "Documents" ? (
-          <SeedList topics={answer.topics.map(({ name }) => name)} topic={topic.name} />
-        ) : topic.seeds === 0 ? (
+          <SeedList topics={names} topic={topic.name} isWhole={!answer.sample} />
+        ) : part === "Worth asking" ? (
+          <QuestionList topics={names} />
+        ) : part === "Clusters" ? (
+          <ClusterList topics={names} />
+        ) : topic.seeds === 0 && (part === "Events" || topic.verdicts === 0) ? (
           <Empty title={`No document has the topic ${topic.name} yet`}>Give it to a few, under Documents.</Empty>
         ) : part === "Rules" ? (
-          <RuleList topic={topic.name} isBusy={answer.isBusy} />
+          <RuleList key={topic.name} topic={topic.name} />
         ) : (
           <EventList topic={topic.name} isWhole={!answer.sample} />
         )}
@@ -78,7 +84,7 @@ function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: 
         </div>
       ))}
       <NameForm id="new-topic" label="New topic" placeholder="New topic" action="Add" onName={add} />
-      {topics.length > 1 && (
+      {(topics.length > 1 || closed) && (
         <label class="switch">
           <input
             type="checkbox"

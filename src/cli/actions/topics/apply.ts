@@ -2,18 +2,19 @@ import { percent } from "../../../evaluate/fields/wording.js";
 import { checkOutput, openTable, type TableOptions } from "../../../formats/index.js";
 import { sum } from "../../../numeric/arrays.js";
 import type { SetupOf } from "../../../run/batch-work.js";
-import { reportNotEnglish } from "../../../run/digests.js";
-import { NOT_ENGLISH } from "../../../run/english.js";
+import { NOT_ENGLISH, reportNotEnglish } from "../../../run/english.js";
+import { encoderFor } from "../../../run/tasks/topics.js";
 import type { WriteTaskOptions } from "../../../run/write-task.js";
 import { counted, withCommas } from "../../../text/wording.js";
 import { bestRules, decides, type TopicModel } from "../../../topics/model.js";
-import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
+import { DATE_COLUMNS, EVENT_COLUMNS, LABEL_COLUMNS } from "../../../topics/tables.js";
 import { printJsonLines, printLines, tableLines } from "../../print.js";
-import { note, runToOutput, warn } from "../../report.js";
+import { note, progress, runToOutput, warn } from "../../report.js";
 import { chooseTopics, firstFew, readTopicModel, withExamples } from "./shared.js";
 
 interface Options extends WriteTaskOptions, TableOptions {
   readonly model: string;
+  readonly encoder?: string;
   readonly all?: boolean;
   readonly rulesOnly?: boolean;
   readonly topics?: readonly string[];
@@ -29,15 +30,23 @@ interface Totals {
 
 export async function label(inputs: readonly string[], options: Options): Promise<void> {
   const model = await readTopicModel(options.model);
-  const setup = { model, rulesOnly: options.rulesOnly };
+  const setup = { model, encoder: options.encoder, rulesOnly: options.rulesOnly };
   const { documents, rows, byTopic } = await apply("label", setup, LABEL_COLUMNS, inputs, options);
   note(`${counted(documents, "document")}: ${withCommas(documents - rows)} with no topic${byTopic && `, ${byTopic}`}.`);
 }
 
 export async function events(inputs: readonly string[], options: Options): Promise<void> {
   const model = await readTopicModel(options.model);
-  const setup = { model, all: options.all, topics: chooseTopics(options.topics, model.topics) };
-  const { documents, rows, byTopic } = await apply("events", setup, EVENT_COLUMNS, inputs, options);
+  const setup = {
+    model,
+    encoder: options.encoder,
+    all: options.all,
+    topics: chooseTopics(options.topics, model.topics),
+  };
+  const { documents, rows, byTopic } = await apply("events", setup, EVENT_COLUMNS, inputs, {
+    ...options,
+    keepColumns: DATE_COLUMNS,
+  });
   note(`${counted(rows, "event")} in ${counted(documents, "document")}${byTopic && `: ${byTopic}`}.`);
 }
 
@@ -49,6 +58,8 @@ async function apply(
   options: Options,
 ): Promise<Totals> {
   await checkOutput(options.output, [options.model]);
+  // Here, so that an encoder is fetched once, with a progress bar, and not by each thread.
+  await encoderFor(setup, progress("Fetching the encoder"));
   const { documents, counts } = await runToOutput(
     task,
     setup,

@@ -16,8 +16,8 @@ import {
   writeTable,
 } from "../../../formats/index.js";
 import { countEach } from "../../../numeric/arrays.js";
-import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
+import { digestDocuments } from "../../../run/topic-files.js";
 import { compareText } from "../../../text/document.js";
 import { counted } from "../../../text/wording.js";
 import { CRITERIA, type Criterion, TOPIC_METHODS, type TopicMethod } from "../../../topics/names.js";

@@ -10,8 +10,8 @@ import {
   writeTable,
 } from "../../../formats/index.js";
 import { readJudgements, writeJudgeSheet } from "../../../formats/judge-sheets.js";
-import { digestDocuments } from "../../../run/digests.js";
 import type { RunOptions } from "../../../run/run-task.js";
+import { digestDocuments } from "../../../run/topic-files.js";
 import { InputError } from "../../../text/input-error.js";
 import { counted } from "../../../text/wording.js";
 import { bestRules } from "../../../topics/model.js";

@@ -1,51 +1,37 @@
-import { checkOutput, readSeeds, readTextFile, saveFile } from "../../../formats/index.js";
-import { readManifest } from "../../../formats/project/index.js";
-import { digestDocuments, sampleForTopics } from "../../../run/digests.js";
-import type { RunOptions } from "../../../run/run-task.js";
-import { counted } from "../../../text/wording.js";
-import { learnTopics, type TopicLearnOptions } from "../../../topics/learn/learn.js";
-import type { TopicModel } from "../../../topics/model.js";
+import { oneLine } from "../../../english/analysis.js";
+import { checkOutput, chooseOutputFormat, saveFile, type TableOptions, writeTable } from "../../../formats/index.js";
+import { type TopicFileOptions, topicLearnerOf } from "../../../run/topic-files.js";
+import { counted, shortened } from "../../../text/wording.js";
+import type { Cluster } from "../../../topics/learn/questions.js";
 import { formatTopicModel } from "../../../topics/model-file.js";
-import { parseSeedRules } from "../../../topics/rules.js";
-import { note, runReports, warn } from "../../report.js";
+import { note, progress, runReports, warn } from "../../report.js";
 import { firstFew } from "./shared.js";
 
-interface Options extends RunOptions, Pick<TopicLearnOptions, "method" | "criterion" | "closed" | "seed"> {
-  readonly output: string;
-  readonly examples?: readonly string[];
-  readonly seedRules?: string;
-  readonly sample: number;
-}
+type Call = Omit<TopicFileOptions, "onProgress"> & TableOptions;
 
-export async function learn(inputs: readonly string[], options: Options): Promise<void> {
-  const { output, examples = [] } = options;
-  const rulesFiles = options.seedRules === undefined ? [] : [options.seedRules];
-  await checkOutput(output, [...inputs, ...examples, ...rulesFiles]);
-  const seedRules = rulesFiles[0] === undefined ? [] : parseSeedRules(await readTextFile(rulesFiles[0]), rulesFiles[0]);
-  const seeds =
-    examples.length > 0 ? await readSeeds(examples, { ...options, documents: inputs, onWarning: warn }) : [];
-  const projects = (await Promise.all(examples.map(readManifest))).filter((project) => project !== undefined);
+const CLUSTERS_IN_SUMMARY = 5;
+const CLUSTER_COLUMNS = ["cluster", "documents", "so far", "topic", "id", "text"];
 
-  const { documents, total } = await sampleForTopics(inputs, {
-    ...options,
+async function read(inputs: readonly string[], call: Call): ReturnType<typeof topicLearnerOf> {
+  await checkOutput(call.output, [...inputs, ...(call.examples ?? [])].concat(call.seedRules ?? []));
+  const { learner, sample } = await topicLearnerOf(inputs, {
+    ...call,
     ...runReports("Reading"),
-    exclude: rulesFiles,
+    onParsing: progress("Parsing"),
+    onDownload: progress("Fetching the encoder"),
+    onEncoding: progress("Encoding"),
   });
-  if (documents.length < total)
+  const { documents, total } = sample;
+  if (documents.length < total) {
     note(`Learning from a sample of ${counted(documents.length, "document")}, out of ${counted(total, "document")}.`);
-  const digests = await digestDocuments([...seeds, ...documents], { ...options, ...runReports("Parsing") });
-  const model = learnTopics(digests, {
-    ...options,
-    seedRules,
-    closed: options.closed || projects.some(({ closed }) => closed),
-    accepted: projects.flatMap(({ accepted }) => accepted),
-    rejected: projects.flatMap(({ rejected }) => rejected),
-  });
-  await saveFile(output, formatTopicModel(model));
-  summarise(model, output);
+  }
+  return { learner, sample };
 }
 
-function summarise({ topics, rules, documents }: TopicModel, output: string): void {
+export async function learn(inputs: readonly string[], call: Call & { readonly output: string }): Promise<void> {
+  const { learner } = await read(inputs, call);
+  const { topics, rules, documents, closed } = learner.model;
+  await saveFile(call.output, formatTopicModel(learner.model));
   const ruled = new Set(rules.map(({ topic }) => topic));
   const bare = topics.filter((topic) => !ruled.has(topic));
   if (bare.length > 0) {
@@ -54,6 +40,38 @@ function summarise({ topics, rules, documents }: TopicModel, output: string): vo
     );
   }
   const learned = `${counted(rules.length, "rule")} for ${counted(topics.length, "topic")}`;
-  note(`Learned ${learned} from ${counted(documents, "document")}, and saved them in ${output}.`);
+  note(`Learned ${learned} from ${counted(documents, "document")}, and saved them in ${call.output}.`);
   note("The file holds patterns and words, but no sentence, no path, and no word that only one untagged document has.");
+  const others = closed ? [] : learner.clusters();
+  if (others.length === 0) return;
+  note(
+    `The pile has ${counted(others.length, "cluster")} without seeds, which \`gleanery topics clusters\` lists to name or dismiss:`,
+  );
+  for (const cluster of others.slice(0, CLUSTERS_IN_SUMMARY)) note(`  ${inWords(cluster)}`);
+}
+
+function inWords({ size, words, topic }: Cluster): string {
+  return `${words.join(", ")} (${counted(size, "document")}${topic === null ? "" : `, so far ${topic}`})`;
+}
+
+/** Writes a table of seeds with the topics left to fill in. */
+export async function listClusters(inputs: readonly string[], call: Call): Promise<void> {
+  const isAligned = chooseOutputFormat(call) === "table";
+  const { learner, sample } = await read(inputs, call);
+  const texts = new Map(sample.documents.map(({ id, text }) => [id, isAligned ? shortened(oneLine(text), 100) : text]));
+  const clusters = learner.clusters();
+  const rows = clusters.flatMap(({ words, size, topic, samples }) =>
+    samples.map((id) => [words.join(", "), size, topic, null, id, texts.get(id)]),
+  );
+  await writeTable(CLUSTER_COLUMNS, rows, call);
+  note(
+    `${counted(clusters.length, "cluster")} without seeds. Under "topic", write a name, or - for none of yours; then add the file with --examples.`,
+  );
+}
+
+export async function suggestSeeds(inputs: readonly string[], call: Call & { readonly count: number }): Promise<void> {
+  const chosen = (await read(inputs, call)).learner.suggest(call.count);
+  if (chosen.length < call.count)
+    note(`There ${chosen.length === 1 ? "is" : "are"} only ${counted(chosen.length, "document")} to suggest.`);
+  await saveFile(call.output ?? "-", chosen.map((id) => `${id}\n`).join(""));
 }

@@ -1,5 +1,5 @@
 import { readTextFile } from "../../../formats/index.js";
-import { digestDocuments, sampleForTopics } from "../../../run/digests.js";
+import { digestDocuments, sampleForTopics } from "../../../run/topic-files.js";
 import { InputError } from "../../../text/input-error.js";
 import { findExamples } from "../../../topics/learn/digest.js";
 import type { TopicModel } from "../../../topics/model.js";
