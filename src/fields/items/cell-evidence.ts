@@ -100,6 +100,7 @@ function evidenceOf(grid: Grid, line: Line, at: number): PieceEvidence {
   return {
     opening: [
       `opens after:${edge(piece.gap, before)}`,
+      ...(piece.gap === "nothing" ? ["cuts:a word at its start"] : []),
       `opens with:${look(piece)}`,
       `first word:${spelling(piece)}`,
       `left:${spelling(before)}`,
@@ -114,6 +115,7 @@ function evidenceOf(grid: Grid, line: Line, at: number): PieceEvidence {
     ],
     closing: [
       `closes before:${edge(gapAfter, after)}`,
+      ...(gapAfter === "nothing" ? ["cuts:a word at its end"] : []),
       `closes with:${look(piece)}`,
       `last word:${spelling(piece)}`,
       `right:${spelling(after)}`,
@@ -159,7 +161,7 @@ export class CellOptions {
     if (!this.#hasText.has(away))
       this.#hasText.set(
         away,
-        this.#mainRows.every((row) => lineKind(lines[row + away]).startsWith("text")),
+        this.#mainRows.every((row) => lineKind(lines[row + away]) === "text"),
       );
     const [upper, lower] = away < 0 ? [line, own] : [own, line];
     const gap = (lower.row.top - upper.row.bottom) / (own.row.bottom - own.row.top);

@@ -99,7 +99,7 @@ function evidenceFromAbove(line: Line, above: Above): string[] {
   ];
   if (!last) return evidence;
   evidence.push(`amounts above:${roughly(Math.min(5, above.amounts))}`);
-  if (above.sizes.has(last.sizes[0]!))
+  if (above.sizes.has(last.sizes[0]!) && (above.last?.shape !== line.shape || line.numbers.length === 1))
     evidence.push(`repeats:${above.amounts === 1 ? "the only amount" : "an amount"}`);
   if (above.last) evidence.push(`shape above:${above.last.shape === line.shape ? "same" : "other"}`);
   return evidence;

@@ -100,6 +100,7 @@ const SAYINGS: Readonly<Record<string, Saying>> = {
   "cell column from right": (detail) => `it is in column ${detail} from the right`,
   "cell opens after": edge("before"),
   "cell closes before": edge("after"),
+  "cell cuts": (detail) => `it cuts ${detail}`,
   "cell opens with": (detail) => `it starts with ${look(detail)}`,
   "cell closes with": (detail) => `it ends with ${look(detail)}`,
   "cell first word": (detail) => `it starts with ${spelled(detail)}`,

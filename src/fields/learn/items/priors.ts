@@ -8,7 +8,9 @@ export const ROW_PRIORS: Weights = {
   "row:any": -1,
   "kind:header": -4,
   "kind:total": -3,
-  "kind:text and amounts": 1,
+  "kind:text and amounts": 1.5,
+  "last:amount": 0.5,
+  "has:%": -0.5,
   "caption:extra": -2,
   "common words:all": -1,
   "lacks:a date": -3,
@@ -54,17 +56,21 @@ const FIGURE: Weights = {
   "arithmetic:left out": -1,
 };
 
-const BY_KIND: Readonly<Record<CellKind, Weights>> = {
+export const BY_KIND: Readonly<Record<CellKind, Weights>> = {
   text: {
     "is:word": 1,
-    "is:letter": -3,
+    "is:letter": -1.5,
+    "letters:1": -3,
+    "is:mark": -3,
     "is:amount": -3,
     "is:count": -3,
     "wordiest:yes": 1,
     "opens after:space, word": -1.5,
     "closes before:space, word": -1.5,
-    "opens after:nothing, word": -1,
-    "closes before:nothing, word": -1,
+    "cuts:a word at its start": -2,
+    "cuts:a word at its end": -1,
+    "opens after:space, letter": -1,
+    "row:-1": 1,
     "holds:amount": -1,
     "holds:product": -2,
     "row:other, main without text": 2,

@@ -1,9 +1,9 @@
 /** Tuned on draws 3 to 8 of ten receipts (CORD) and ten invoices (ZUGFeRD), by the F1 of whole items. */
 export const SETTINGS = {
   /** How hard the weights are drawn to their priors. */
-  penalty: { rows: 1, cells: 1, wraps: 1 },
+  penalty: { rows: 2, cells: 2, wraps: 1 },
   /** A word is common if this share of the documents have it. */
-  commonShare: 0.12,
+  commonShare: 0.06,
   /** Self-training: its rounds, how sure a reading must be to be learned from, and what it counts for beside a tag. */
   rounds: 1,
   sure: 0.8,
