@@ -32,19 +32,22 @@ const SCALES = byFirstWord(`2 hundred 百,3 k thousand tsd tausend mille duizend
 /** After a plain number these are metres, bytes and tonnes. */
 const MONEY_SCALES = byFirstWord("6 m mm,9 b,12 t");
 const HUNDREDTHS = /^(?:¢|c|cents?|cts?|pence|p)$/;
-const DEBIT = /^(?:dr|db|debit|soll|s|minus)$/;
 
-/** Words that leave a number as it is: rates, terms, estimates and units. */
-const NEUTRAL = new Set(
-  `pa pm pw pcm pcw pp pppn pn pd ph p/a p/m p/w p/h p/d p/n p/p ea each b&b ono ovno obo neg vb only net netto gross
-  brutto total incl inc inkl including excl exc ex exkl excluding zzgl plus vat tax gst mwst ust ttc ht iva btw bills
-  cash credit haben annually yearly monthly weekly daily hourly nightly mtl monatlich about around approx approximately
-  ca circa some of us no nr x % percent pct kg g mg t lb lbs oz ton tons tonne tonnes gram grams l ml cl dl litre
-  litres liter liters gal cup cups tsp tbsp m cm mm km mi mile miles metre metres meter meters ft feet in inch inches yd
-  m² m³ sq sqm sqft qm ha acres kw kwh mw mwh w v hp mph kb mb gb tb ° °c °f degrees pc pcs piece pieces unit units
-  item items qty st stk stck stuck pack box boxes set sets share shares people persons employees bed beds bedroom
-  bedrooms room rooms page pages point points h hr hrs hour hours std min mins minutes s sec ms seconds day days night
-  nights week weeks month months year years yrs`.split(/\s+/),
+/** Words and signs that leave any amount as it is: rates, terms and estimates. */
+const TERMS = new Set(
+  `+ * ~ ≈ = : @ # pa pm pw pcm pcw pp pppn pn pd ph p/a p/m p/w p/h p/d p/n p/p ea each b&b ono ovno obo neg vb only net
+  netto gross brutto total incl inc inkl including excl exc ex exkl excluding zzgl plus vat tax gst mwst ust ttc ht iva btw
+  bills cash credit haben annually yearly monthly weekly daily hourly nightly mtl monatlich about around approx
+  approximately ca circa some of us no nr x h hr hrs hour hours std day days night nights week weeks month months year
+  years yr yrs`.split(/\s+/),
+);
+/** Beside a currency these are no units, and may be scales: `R$ 5 mi` is five million. */
+const UNITS = new Set(
+  `% percent pct kg g mg t lb lbs oz ton tons tonne tonnes gram grams l ml cl dl litre litres liter liters gal cup cups tsp
+  tbsp m cm mm km mi mile miles metre metres meter meters ft feet in inch inches yd m² m³ sq sqm sqft qm ha acres kw kwh mw
+  mwh w v hp mph kb mb gb tb ° °c °f degrees pc pcs piece pieces unit units item items qty st stk stck stuck pack box boxes
+  set sets share shares people persons employees bed beds bedroom bedrooms room rooms page pages point points min mins
+  minutes s sec ms seconds`.split(/\s+/),
 );
 
 /** What follows such a word says what the amount is for, and so may be any words. */
@@ -80,46 +83,79 @@ function wordsOf(text: string): string[] {
   return (spaced.match(WORD) ?? []).map((word) => (word.includes("$") ? word : word.replaceAll(".", "")));
 }
 
+/** One word or sign beside the digits. */
+interface Neighbour {
+  readonly word: string;
+  readonly isAfter: boolean;
+  /** Whether it follows the digits, with at most a currency or a scale between. */
+  readonly isNext: boolean;
+  readonly precedesCurrency: boolean;
+}
+
+interface Amount {
+  readonly digits: string;
+  readonly after: string;
+  readonly currency: string | undefined;
+  readonly isMoney: boolean;
+}
+
+/** What a word does to an amount: it scales it by a power of ten, or negates it. Nothing, if that is not certain. */
+function effectOf(
+  { word, isAfter, isNext, precedesCurrency }: Neighbour,
+  amount: Amount,
+): number | "negates" | undefined {
+  const { digits, after, currency, isMoney } = amount;
+  const hasCents = /[.,]\d\d$/.test(digits);
+  const scale = (power: string | undefined): number | undefined =>
+    isNext || precedesCurrency ? Number(power) : undefined;
+  if (SCALES.has(word)) return scale(SCALES.get(word));
+  if (MONEY_SCALES.has(word) && (isMoney || currency)) {
+    // Receipts put the letter of a rate of tax after a price.
+    const mayBeTaxRate = hasCents && (word === "t" || (after.startsWith(" ") && (word === "b" || !currency)));
+    return mayBeTaxRate || (word === "t" && !currency) ? undefined : scale(MONEY_SCALES.get(word));
+  }
+  if (isMoney && isNext && HUNDREDTHS.test(word))
+    return currency ? (word === "p" ? 0 : undefined) : hasCents ? undefined : -2;
+  if (word === "cr") {
+    // Credit, or India's crore: only rupees come in crores, and credits are written with their cents.
+    if (currency === "INR" || currency === "Rs") return hasCents ? undefined : 7;
+    return hasCents || currency ? 0 : undefined;
+  }
+  if (word === "-")
+    return !isAfter || (isNext && (isMoney || hasCents) && !after.startsWith(" - ")) ? "negates" : undefined;
+  if (/^(?:dr|debit|soll|minus)$/.test(word) || (isMoney && /^(?:db|s)$/.test(word) && /,\d\d$/.test(digits)))
+    return "negates";
+  return CURRENCIES.has(word) || TERMS.has(word) || (!currency && UNITS.has(word)) ? 0 : undefined;
+}
+
 function readSurroundings(before: string, digits: string, after: string, isMoney: boolean): Surroundings | undefined {
   // "5,-" and "5/-" are whole amounts, and the hyphen of "K-204" is no sign.
   const following = wordsOf(after.replace(/^(?:[.,]-{1,2}|\/[-=])/, "").replace(PER, ""));
   const leading = wordsOf(isMoney ? before : before.replace(/^[a-z]+-$/, ""));
   const words = [...leading, ...following];
-  const named = words.filter((word) => isMoney || !NEUTRAL.has(word)).flatMap((word) => CURRENCIES.get(word) ?? []);
+  const named = words.filter((word) => isMoney || !UNITS.has(word)).flatMap((word) => CURRENCIES.get(word) ?? []);
   const [currency, other] = [...new Set(named)].sort((a, b) => b.length - a.length);
   if (other !== undefined && (/^[A-Z]{3}$/.test(other) || currency === "EUR" || currency === "GBP")) return undefined;
+  // Accounts put a loss in brackets, and prose any number.
   const isBracketed = leading.includes("(") && following.includes(")");
+  if (words.includes("(") !== words.includes(")") || (isBracketed && !isMoney && /\D/.test(digits))) return undefined;
   const said = { currency, power: 0, isNegative: isBracketed && isMoney };
-  const hasCents = /[.,]\d\d$/.test(digits);
+  let isNext = true;
   for (const [index, word] of words.entries()) {
     const isAfter = index >= leading.length;
-    const isNext = isAfter && following.slice(0, index - leading.length).every((each) => CURRENCIES.has(each));
-    const power = SCALES.get(word) ?? (isMoney || currency ? MONEY_SCALES.get(word) : undefined);
-    if (power !== undefined) {
-      const joinsScale = isAfter && SCALES.has(words[index - 1] ?? "");
-      if (!isNext && !joinsScale && !CURRENCIES.has(words[index + 1] ?? "")) return undefined;
-      said.power += Number(power);
-    } else if (isMoney && isNext && HUNDREDTHS.test(word)) {
-      if (currency === undefined) said.power -= 2;
-      else if (word !== "p") return undefined;
-    } else if (word === "cr") {
-      // Credit, or India's crore: only rupees come in crores, and credits are written with their cents.
-      const mayBeCrore = currency === undefined ? !hasCents : /INR|Rs/.test(currency);
-      if (mayBeCrore && (hasCents || currency === undefined)) return undefined;
-      if (mayBeCrore) said.power += 7;
-    } else if (
-      (word === "-" && (!isAfter || (isNext && !after.startsWith(" - ")))) ||
-      isDebit(word, hasCents, isMoney)
-    ) {
-      if (said.isNegative || (isAfter && word === "-" && !isMoney && !hasCents)) return undefined;
-      said.isNegative = true;
-    } else if (!CURRENCIES.has(word) && !NEUTRAL.has(word) && !/^[()+*~≈=:@#]$/.test(word)) return undefined;
+    const neighbour = {
+      word,
+      isAfter,
+      isNext: isAfter && isNext,
+      precedesCurrency: CURRENCIES.has(words[index + 1] ?? ""),
+    };
+    const effect = word === "(" || word === ")" ? 0 : effectOf(neighbour, { digits, after, currency, isMoney });
+    if (effect === undefined || (effect === "negates" && said.isNegative)) return undefined;
+    if (effect === "negates") said.isNegative = true;
+    else said.power += effect;
+    if (isAfter) isNext &&= CURRENCIES.has(word) || SCALES.has(word);
   }
   return said;
-}
-
-function isDebit(word: string, hasCents: boolean, isMoney: boolean): boolean {
-  return DEBIT.test(word) && (word !== "s" || (isMoney && hasCents));
 }
 
 /** Reads `1,234.50`, `1.234,50 €`, `(12.00)`, `88.10 DR`, `$2.5 million`, `£450 per month` or `1 1/2`. */

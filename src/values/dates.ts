@@ -36,8 +36,8 @@ const BESIDE = new RegExp(
     "(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|" +
     "mo|di|mi|do|fr|sa|so|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|lunes|martes|miercoles|jueves|viernes|sabado|" +
     "domingo|(?:lune|marte|mercole|giove|vener)di|sabato|domenica|(?:maan|dins|woens|donder|vrij|zater|zon)dag|" +
-    "lun|mar|mer|jeu|ven|sam|dim|mie|jue|vie|sab|dom|on|the|this|at|as of|dated?|am|den|vom|um|le|el|il|op|a|r|г)(?![a-z])|" +
-    String.raw`\([月火水木金土日]\)|[ ,.()@]|(?<= )-(?= )`,
+    "lun|mar|mer|jeu|ven|sam|dim|mie|jue|vie|sab|dom|on|the|this|at|as of|dated?|am|den|vom|um|le|el|il|op|a)(?![a-z])|" +
+    String.raw`(?<= )[rг]\.|\([月火水木金土日]\)|[ ,.()@]|(?<= )-(?= )`,
   "g",
 );
 
@@ -57,8 +57,8 @@ function dateForms(month: string): string[] {
     String.raw`(?<a>\d\d?) ?(?<mark>[-/.]) ?(?<b>\d\d?) ?\k<mark>(?: ?(?=${YEAR}(?![.,]\d)))?(?<c>${YEAR}|\d\d(?![.,:]\d))`,
     String.raw`(?<y>${YEAR})(?<m>[01]\d)(?<d>[0-3]\d)`,
     `(?<y>${YEAR})[-/. ] ?${named}[-/. ] ?(?<d>${DAY})`,
-    String.raw`${day}(?:[-/.]|\s{1,3}(?:day\s{1,3})?(?:of|de))?${GAP}${named}(?:(?:\.?,?|\sde|\sof)${GAP}[-/]?(?<y>${YEAR})|\.?(?:[-/]|,? ?'|,? ?)(?<yy>${SHORT_YEAR}))?`,
-    String.raw`(?<![a-z])${named}[-/.,]?${GAP}(?:the )?${day}(?:${GAP}[-/.,]?${GAP}(?<y>${YEAR})|(?:/|,? ?'|(?<=-\d\d?)-|,? (?=3[2-9]|[4-9]|0))(?<yy>${SHORT_YEAR}))?`,
+    String.raw`${day}(?:[-/.]|\s{1,3}(?:day\s{1,3})?(?:of|de))?${GAP}${named}(?:(?:\.?,?|\sdel?|\sof)${GAP}[-/]?(?<y>${YEAR})|\.?(?:[-/]|,? ?'|,? ?)(?<yy>${SHORT_YEAR}))?`,
+    String.raw`(?<![a-z])${named}[-/.,]?${GAP}(?:the )?${day}(?:${GAP}[-/.,]?${GAP}(?<y>${YEAR})|(?:(?<=[a-z/]\d\d?| 0\d)/|,? ?'|(?<=-\d\d?)-|,? (?=3[2-9]|[4-9]|0))(?<yy>${SHORT_YEAR}))?`,
     String.raw`(?<![.,/])(?<d>\d\d?)\.(?<m>\d\d?)\.(?!\d)`,
     String.raw`(?<![.,/])(?<a>\d\d?)/(?<b>\d\d?)(?![/.,]\d)`,
   ];
