@@ -2,7 +2,7 @@
 
 import type { Value } from "../../text/document.js";
 import { isCode } from "../../values/codes.js";
-import { readValue, TYPE_NOUNS } from "../../values/index.js";
+import { readValue, TYPE_NOUNS, type ValueType } from "../../values/index.js";
 import type { FieldModel } from "../model.js";
 import { type CellEvidence, ChoiceReliability, PatternReliability, type Reliability } from "./chance.js";
 import { notCode } from "./constraints.js";
@@ -10,6 +10,9 @@ import type { FieldProfile } from "./profile.js";
 
 /** A cell with more mentions than this is not matched against the candidates, which would take quadratic time. */
 const MOST_MENTIONS = 32;
+
+const MOST_REMEMBERED = 10_000;
+const PLAIN_NUMBER = /^\d+(?:[.,/]\d+)?$/;
 
 /** Whether two stretches of a text, of one length, have the same letters in either case. It makes no string. */
 function isSameText(text: string, a: number, b: number, length: number): boolean {
@@ -35,6 +38,7 @@ export class FieldCell implements CellEvidence {
   readonly #reliability: Reliability | undefined;
   /** For each of the values, that of the likeliest mention with its text; 0 until one is known. */
   readonly #probabilities: number[] = [];
+  readonly #ofType = new Map<string, boolean>();
   #text = "";
   #rivalStart = 0;
   #rivalEnd = 0;
@@ -127,10 +131,18 @@ export class FieldCell implements CellEvidence {
     const { type = "text", code } = this.#profile ?? {};
     if (code) return this.values.every(({ text }) => isCode(text, code)) ? undefined : notCode(code);
     if (type === "text") return undefined;
+    for (const { text } of this.values) if (!this.#isOfType(text, type)) return `not ${TYPE_NOUNS[type]}`;
+    return undefined;
+  }
+
+  /** Reading a value takes longer than finding it, so the answer is kept for all that differ only where it can't matter. */
+  #isOfType(text: string, type: ValueType): boolean {
     const isNumeric = type === "number" || type === "money";
-    const fits = ({ text }: Value): boolean => (isNumeric && PLAIN_NUMBER.test(text)) || readValue(text, type).size > 0;
-    return this.values.every(fits) ? undefined : `not ${TYPE_NOUNS[type]}`;
+    if (isNumeric && PLAIN_NUMBER.test(text)) return true;
+    const typical = isNumeric ? text.replace(/[2-9]/g, "1") : text.replace(/:[0-5]\d/g, ":00");
+    if (this.#ofType.size > MOST_REMEMBERED) this.#ofType.clear();
+    const isOfType = this.#ofType.get(typical) ?? readValue(typical, type).size > 0;
+    this.#ofType.set(typical, isOfType);
+    return isOfType;
   }
 }
-
-const PLAIN_NUMBER = /^\d+(?:[.,/]\d+)?$/;

@@ -2,7 +2,7 @@
 
 import { placementOf } from "../../text/boxes.js";
 import { type Document, overlap, type Span, type Value } from "../../text/document.js";
-import { quote } from "../../text/wording.js";
+import { shortened } from "../../text/wording.js";
 import { looseText } from "../../values/index.js";
 import { keepSingle } from "../cells.js";
 import type { Extractor } from "../extractor.js";
@@ -42,7 +42,6 @@ export interface CheckOptions {
 
 export const UNLIKE_EXAMPLES = "the document is unlike the examples";
 
-// The same arrays each time, so that a writer can keep their bytes.
 const PASSES: readonly string[] = [];
 const UNLIKE = [UNLIKE_EXAMPLES];
 const UNSURE = ["unsure"];
@@ -239,12 +238,16 @@ function faultOf(cell: FieldCell, document: Document): readonly string[] | undef
   return misfit === undefined ? undefined : [misfit];
 }
 
+/** A bar would part the cells of `check`. */
+function inOneLine(text: string): string {
+  return text.length <= 40 && !/[|\n\r\t]/.test(text) ? text : shortened(text.replace(/[\s|]+/g, " "), 40);
+}
+
 function doubtOf(cell: FieldCell, emptyPasses: number): readonly string[] {
   const isEmpty = cell.values.length === 0;
   if (cell.chance >= (isEmpty ? emptyPasses : FILLED_PASSES)) return PASSES;
   const rival = cell.rivalFrom(CLOSE_RIVAL);
-  if (rival !== undefined)
-    return [`${isEmpty ? "empty, but may" : "may also"} be ${quote(rival.replaceAll("|", "/"))}`];
+  if (rival !== undefined) return [`${isEmpty ? "empty, but may" : "may also"} be '${inOneLine(rival)}'`];
   return !isEmpty ? UNSURE : cell.chance < 0.5 ? PROBABLY_THERE : MAYBE_THERE;
 }
 

@@ -112,15 +112,25 @@ export function shortenedFields(model: { readonly checks?: ChecksModel | undefin
   return model?.checks?.fields.filter(({ shortened }) => shortened).map(({ field }) => field) ?? [];
 }
 
-function isDigit(text: string, at: number): boolean {
-  const unit = text.charCodeAt(at);
+/** Past either end of the text it is 0, since `charCodeAt` is slow there. */
+function unitAt(text: string, at: number): number {
+  return at >= 0 && at < text.length ? text.charCodeAt(at) : 0;
+}
+
+function isDigit(unit: number): boolean {
   return unit >= 0x30 && unit <= 0x39;
 }
 
 /** Whether a character is a digit, or a point or a comma between two. */
 function isInNumber(text: string, at: number): boolean {
-  const unit = text.charCodeAt(at);
-  return unit === 0x2c || unit === 0x2e ? isDigit(text, at - 1) && isDigit(text, at + 1) : isDigit(text, at);
+  const unit = unitAt(text, at);
+  return unit === 0x2c || unit === 0x2e
+    ? isDigit(unitAt(text, at - 1)) && isDigit(unitAt(text, at + 1))
+    : isDigit(unit);
+}
+
+function isBetweenDigits(text: string, at: number): boolean {
+  return isInNumber(text, at) && isInNumber(text, at - 1);
 }
 
 /** One number, and not a list, a date or an address. */
@@ -137,9 +147,7 @@ function numberAround(text: string, at: number): [start: number, end: number] {
 
 /** The span with all of any number that it starts or ends in; itself, if there is none. */
 function wholeNumbers<S extends Span>(span: S, text: string): S {
-  const cutsStart = isInNumber(text, span.start - 1) && isInNumber(text, span.start);
-  const cutsEnd = isInNumber(text, span.end) && isInNumber(text, span.end - 1);
-  if (!cutsStart && !cutsEnd) return span;
+  if (!isBetweenDigits(text, span.start) && !isBetweenDigits(text, span.end)) return span;
   const [start, end] = [numberAround(text, span.start)[0], numberAround(text, span.end)[1]];
   return start === span.start && end === span.end ? span : { ...span, start, end, text: text.slice(start, end) };
 }
@@ -152,7 +160,9 @@ export function wholeNumbersStep({
 }): { apply(document: Document, values: Value[]): Value[] } | undefined {
   const exempt = new Set(checks?.fields.filter(({ cutsNumbers }) => cutsNumbers).map(({ field }) => field));
   const apply = ({ text }: Document, values: Value[]): Value[] => {
-    if (values.every((value) => wholeNumbers(value, text) === value)) return values;
+    let cuts = false;
+    for (const { start, end } of values) cuts ||= isBetweenDigits(text, start) || isBetweenDigits(text, end);
+    if (!cuts) return values;
     const widened = values.map((value) => (exempt.has(value.label) ? value : wholeNumbers(value, text)));
     // Two parts of one number are now in each other's way, and the surer stays.
     const losers = new Set<Value>();

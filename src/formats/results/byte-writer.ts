@@ -19,7 +19,9 @@ export class ByteWriter {
   bytes(piece: Uint8Array): void {
     const bytes = this.#reserve(piece.length);
     const at = this.#length;
-    for (let index = 0; index < piece.length; index++) bytes[at + index] = piece[index]!;
+    // A call costs as much as copying about this many bytes one by one.
+    if (piece.length > 20) bytes.set(piece, at);
+    else for (let index = 0; index < piece.length; index++) bytes[at + index] = piece[index]!;
     this.#length += piece.length;
   }
 

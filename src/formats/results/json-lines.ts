@@ -40,8 +40,7 @@ export function jsonLinesFormatter(
 ): (documents: readonly SourceDocument[], resultOf: ResultOf, tally: RowTally) => Uint8Array {
   const out = new ByteWriter();
   const labels = new Map<string, Buffer>();
-  /** The checker gives the same few arrays of reasons again and again. */
-  const knownChecks = new WeakMap<readonly string[], Map<string, Buffer>>();
+  const knownChecks = new Map<string, Map<string, Buffer>>();
 
   function labelBytes(label: string): Buffer {
     const bytes = Buffer.from(`,"label":${JSON.stringify(label)},"text":`);
@@ -70,14 +69,24 @@ export function jsonLinesFormatter(
     out.bytes(SPAN_CLOSING);
   }
 
+  function writeCheck(field: string, reason: string): void {
+    const known = knownChecks.get(field) ?? knownChecks.set(field, new Map()).get(field)!;
+    // A reason that quotes a rival will hardly come again, so only what precedes it is kept.
+    const key = reason.endsWith("'") ? "" : reason;
+    let bytes = known.get(key);
+    if (bytes === undefined) {
+      bytes = Buffer.from(`"field":${JSON.stringify(field)},"reason":${key && JSON.stringify(key)}`);
+      if (known.size < 100) known.set(key, bytes);
+    }
+    out.bytes(bytes);
+    if (key === "") out.quoted(reason);
+  }
+
   function writeChecks(checks: readonly CellCheck[]): void {
     let opening = FIRST_CHECK;
     for (const { field, item, reasons } of checks) {
       out.bytes(opening);
-      const known = knownChecks.get(reasons) ?? knownChecks.set(reasons, new Map()).get(reasons)!;
-      if (!known.has(field))
-        known.set(field, Buffer.from(JSON.stringify({ field, reason: reasons.join("; ") }).slice(1, -1)));
-      out.bytes(known.get(field)!);
+      writeCheck(field, reasons.length === 1 ? reasons[0]! : reasons.join("; "));
       if (item !== undefined) out.text(`,"item":${item}`);
       opening = NEXT_CHECK;
     }
