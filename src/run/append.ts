@@ -18,7 +18,7 @@ import { type Corpus, digestOf } from "./corpus.js";
 import { type FileEntry, type Origin, ResultLog } from "./result-log.js";
 import { type RunOptions, report, runTask } from "./run-task.js";
 
-/** A task's setup in two halves, where the documents have a say in it. */
+/** What decides a task's results, in two halves. The rest of its setup, such as the number of threads, may change. */
 export interface Derived {
   /** What the user chose. A change in it is refused. */
   readonly asked: unknown;

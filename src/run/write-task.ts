@@ -150,7 +150,7 @@ async function writeResumably<Name extends TaskName, Mark>(
   const corpus = await openCorpus(inputs, options);
   const plan = { task, setup, reading: corpus.reading };
   const { output, append } = options;
-  const bookmark = new Bookmark<Mark>(plan, corpus, output);
+  const bookmark = new Bookmark<Mark>({ ...plan, setup: options.derived ?? setup }, corpus, output);
   if (append && !bookmark.usable) {
     const fix = `Name the documents' files, and give ${option("output")}.`;
     throw new InputError("cannot-append", { problem: "Only a run from files into a file can append.", fix });

@@ -5,15 +5,16 @@ import { resultColumns } from "../../formats/results/rows.js";
 import { readingPart } from "../../run/corpus.js";
 import { type ExtractFilesOptions, extractSetup } from "../../run/extract-files.js";
 import { loadRules } from "../../run/model-files.js";
+import { encoderFor } from "../../run/tasks/topics.js";
 import { openApi, type ServicePlan } from "../../server/service/protocol.js";
 import { Service, type ServiceOptions } from "../../server/service/service.js";
 import { InputError } from "../../text/input-error.js";
 import { storedFormatOf } from "../../text/stored-json.js";
 import { counted } from "../../text/wording.js";
 import { parseTopicModel, TOPIC_MODEL } from "../../topics/model-file.js";
-import { EVENT_COLUMNS, LABEL_COLUMNS } from "../../topics/tables.js";
+import { DATE_COLUMNS, EVENT_COLUMNS, LABEL_COLUMNS } from "../../topics/tables.js";
 import type { ExtractorCall } from "../options.js";
-import { note, stopOnSignal, warn } from "../report.js";
+import { encoderReports, note, progress, stopOnSignal, warn } from "../report.js";
 
 export interface ServeCall
   extends ExtractorCall,
@@ -36,7 +37,7 @@ async function servedFields(json: string | undefined, call: ServeCall): Promise<
   refuseIdle({ "--events": call.events }, "topic");
   const model = json === undefined ? undefined : parseModel(json, call.model);
   const rules = call.rules === undefined ? undefined : await loadRules(call.rules);
-  const setup = await extractSetup(model, [], { ...call, rules, to: "jsonl", onWarning: warn });
+  const setup = await extractSetup(model, [], { ...call, rules, ...encoderReports(), to: "jsonl", onWarning: warn });
   // Any request may bring a PDF.
   const layout = { ...setup.layout, hasPages: true };
   const reading = readingPart({ ...call, removeTags: model?.tagNames, namesFlags: false });
@@ -46,7 +47,7 @@ async function servedFields(json: string | undefined, call: ServeCall): Promise<
   };
 }
 
-function servedTopics(json: string, call: ServeCall): Served {
+async function servedTopics(json: string, call: ServeCall): Promise<Served> {
   const { rules, minConfidence, types, single, withText, events } = call;
   const rows = call.rows === "documents" ? undefined : call.rows;
   refuseIdle(
@@ -61,10 +62,13 @@ function servedTopics(json: string, call: ServeCall): Served {
     "field",
   );
   const model = parseTopicModel(json, call.model);
+  const setup = { model, topics: model.topics, encoder: call.encoder };
+  // Here, so that an encoder is fetched once, and not by each thread.
+  await encoderFor(setup, progress("Fetching the encoder"));
   const columns = events ? EVENT_COLUMNS : LABEL_COLUMNS;
-  const reading = readingPart({ ...call, namesFlags: false });
+  const reading = readingPart({ ...call, keepColumns: events ? DATE_COLUMNS : undefined, namesFlags: false });
   return {
-    plan: { task: events ? "events" : "label", setup: { model, topics: model.topics }, reading, columns },
+    plan: { task: events ? "events" : "label", setup, reading, columns },
     shape: { columns },
   };
 }
@@ -72,7 +76,7 @@ function servedTopics(json: string, call: ServeCall): Served {
 export async function serve(call: ServeCall): Promise<void> {
   const json = call.model === undefined ? undefined : await readTextFile(call.model);
   const isTopics = json !== undefined && storedFormatOf(json) === TOPIC_MODEL.format;
-  const { plan, shape } = isTopics ? servedTopics(json, call) : await servedFields(json, call);
+  const { plan, shape } = await (isTopics ? servedTopics(json, call) : servedFields(json, call));
   const given = process.env.GLEANERY_TOKEN?.trim();
   const token = given || randomBytes(24).toString("base64url");
   const service = await Service.start(plan, { ...call, token, description: openApi(shape, call), onWarning: warn });

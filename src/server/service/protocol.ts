@@ -122,7 +122,12 @@ export function openApi(
   shape: { fields: readonly string[] } | { columns: readonly string[] },
   limits: ServiceLimits,
 ): object {
-  const known: Record<string, object> = { id: text, topic: textOrNull, rule: textOrNull };
+  const known: Record<string, object> = {
+    id: text,
+    topic: textOrNull,
+    topics: { type: "array", items: text },
+    rule: textOrNull,
+  };
   const result =
     "fields" in shape
       ? spansSchema(shape.fields)
