@@ -31,6 +31,8 @@ export interface NamedEvidence {
   readonly detail?: string | undefined;
   /** In log odds. */
   readonly weight: number;
+  /** How many examples have a value with it, where that is known. */
+  readonly examples?: number | undefined;
 }
 
 /** What is unsure about a line item besides its cells' values. */

@@ -144,7 +144,7 @@ export function provenConventions(values: Iterable<{ readonly readings: Readings
 }
 
 /** Whether a value that was found can fill a column of this type. */
-export function suitsType(found: ValueType, type: ColumnType): boolean {
+export function suitsType(found: ColumnType, type: ColumnType): boolean {
   return found === type || (found === "number" && type === "money") || (found === "money" && type === "number");
 }
 

@@ -1,4 +1,5 @@
 import { signed } from "../../fields/explain/describe.js";
+import { type ChoiceWeight, listChoiceWeights } from "../../fields/explain/describe-choice.js";
 import {
   describeField,
   describePriors,
@@ -85,6 +86,19 @@ function tableOf(listed: readonly Listed[], output: string | undefined): string[
     : [];
 }
 
+/** The first `count` of a field's weights. */
+function choiceLines(weights: readonly ChoiceWeight[], count: number, output: string | undefined): string[] {
+  const rows = weights
+    .slice(0, count)
+    .map(({ meaning, pattern, weight, examples }) => [meaning || pattern, signed(weight), examples]);
+  const which = rows.length < weights.length ? `the ${rows.length} that matter most of` : "all";
+  return [
+    `${weights[0]!.label}: ${which} ${counted(weights.length, "weight")} for its candidates`,
+    ...tableLines(["evidence", "weight", "examples"], rows, output),
+    "",
+  ];
+}
+
 export async function listFieldPatterns(whole: FieldModel, inputs: readonly string[], call: RulesCall): Promise<void> {
   const { top, output } = call;
   const labels = [...whole.fields, ...(whole.patterns.some(({ label }) => label === ANY_FIELD) ? [ANY_FIELD] : [])];
@@ -97,7 +111,8 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
   const options = { top, documents: sample?.documents, knowledge: shippedKnowledge };
   if (call.json && top) return printJsonLines(listPatterns(model, options), output);
   const itemWeights = listItemWeights(model).filter(({ label }) => !call.label || fields.includes(label));
-  if (call.json) return printJsonLines([...reportPatterns(model, options), ...itemWeights], output);
+  const choiceWeights = fields.flatMap((field) => listChoiceWeights(model, field));
+  if (call.json) return printJsonLines([...reportPatterns(model, options), ...choiceWeights, ...itemWeights], output);
 
   const sizeOf = (field: string): number => model.patterns.filter(({ label }) => label === field).length;
   const isWhole = call.all || (top === undefined && isShort(model));
@@ -111,7 +126,11 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
   const sections = fields.flatMap((field) => {
     const own = listed.filter(({ label }) => label === field);
     if (sizeOf(field) === 0 && model.items?.table) return [];
+    const weights = listChoiceWeights(model, field);
+    const choice = weights.length > 0 ? choiceLines(weights, isWhole ? weights.length : (top ?? 12), output) : [];
+    if (choice.length > 0 && !isWhole) return choice;
     return [
+      ...choice,
       `${field === ANY_FIELD ? `${field} (these count for every field)` : field}: ${isWhole ? "all" : `the ${own.length} that matter most of`} ${counted(sizeOf(field), "pattern")}`,
       ...tableOf(own, output),
       ...(isWhole && field !== ANY_FIELD ? describePriors(model, field).map((line) => `  ${line}`) : []),

@@ -1,4 +1,6 @@
+import { countEach } from "../../numeric/arrays.js";
 import type { Stretch } from "../../text/document.js";
+import { sharedWidth } from "../../text/layout.js";
 import { type FoundValue, looseText, suitsType, valueKeys } from "../../values/index.js";
 import type { FieldForm, TextForm } from "./model.js";
 import { Gap, hasLetters, type Word, type Words } from "./words.js";
@@ -22,10 +24,15 @@ function isEdge(all: readonly Word[], at: number): boolean {
   const [before, next] = [all[at - 1], all[at]];
   if (!before || !next || next.gap > Gap.none) return true;
   if (PARTING.test(before.text) || PARTING.test(next.text)) return true;
-  if (before.kind === "caseless" || next.kind === "caseless") return true;
+  if ((before.kind === "caseless") !== (next.kind === "caseless")) return true;
   // "No.17", and the end of a sentence.
   if (before.text === ".") return next.kind === "number" && all[at - 2]?.kind !== "number";
   return next.kind === "mark" && (all[at + 1]?.gap ?? Gap.block) > Gap.none;
+}
+
+/** Free text has too many stretches to weigh them all. The patterns propose those that no mark or gap sets apart. */
+function isSetApart(all: readonly Word[], at: number): boolean {
+  return (all[at]?.gap ?? Gap.block) >= Gap.cell || all[at]!.kind === "mark" || all[at - 1]!.kind === "mark";
 }
 
 /** Takes in the bracket that closes one within the value, and the full stop of an abbreviation. */
@@ -35,16 +42,25 @@ function withClosingMark(all: readonly Word[], after: number, openBrackets: numb
   return next?.text === "." && next.gap === Gap.none && ABBREVIATION.test(all[after - 1]!.plain) ? after + 1 : after;
 }
 
+/** OCR and justified text leave gaps within a value, of up to this many times the height of its letters. */
+const WIDEST_GAP = 2;
+
+function leavesColumn({ cell: before }: Word, { gap, cell }: Word, { mayHoldGaps }: TextForm): boolean {
+  if (gap === Gap.cell) return !mayHoldGaps || cell.left - before.right > WIDEST_GAP * (cell.bottom - cell.top);
+  return gap >= Gap.row && sharedWidth(before, cell) <= 0;
+}
+
 function textCandidates({ all }: Words, form: TextForm): Candidate[] {
   const candidates: Candidate[] = [];
   const loose = new Map<string, string>();
   const looseWord = ({ text }: Word): string => loose.get(text) ?? loose.set(text, looseText(text)).get(text)!;
   all.forEach(({ kind, start }, first) => {
-    if (kind === "mark" || (kind === "small" && !form.mayStartSmall) || !isEdge(all, first)) return;
+    if (kind === "mark" || (kind === "small" && !(form.mayStartSmall && isSetApart(all, first))) || !isEdge(all, first))
+      return;
     let [key, lines, smallWords, openBrackets, hasDigit, hasLetter] = ["", 1, 0, 0, false, false];
     for (let last = first; last < Math.min(all.length, first + form.mostWords); last++) {
       const word = all[last]!;
-      if (last > first && word.gap === Gap.cell && !form.mayHoldGaps) break;
+      if (last > first && leavesColumn(all[last - 1]!, word, form)) break;
       if (last > first && word.gap >= Gap.row && ++lines > form.mostLines) break;
       if (word.kind === "mark") {
         openBrackets += word.text === "(" ? 1 : word.text === ")" ? -1 : 0;
@@ -56,7 +72,7 @@ function textCandidates({ all }: Words, form: TextForm): Candidate[] {
       hasDigit ||= word.kind === "number";
       hasLetter ||= hasLetters(word);
       if ((form.needsDigit && !hasDigit) || (form.needsLetter && !hasLetter) || !isEdge(all, last + 1)) continue;
-      if (smallWords > 0 && word.gap > Gap.none && !form.mayEndSmall) continue;
+      if (smallWords > 0 && word.gap > Gap.none && !(form.mayEndSmall && isSetApart(all, last + 1))) continue;
       const after = withClosingMark(all, last + 1, openBrackets);
       candidates.push({ start, end: all[after - 1]!.end, first, after, key });
     }
@@ -69,15 +85,34 @@ export function candidateAt(words: Words, { start, end }: Stretch, { type }: Fie
   return { start, end, first: words.at(start), after: words.at(end - 1) + 1, key };
 }
 
+/** Each value under the way of writing that fits the most of them, as a key. Of equals, `1.250` has thousands. */
+function keysOf(values: readonly FoundValue[]): string[] {
+  const fitting = countEach(values.flatMap(({ readings }) => [...readings.keys()]));
+  return values.map(({ readings, keys, type }) => {
+    if (keys.length === 1) return keys[0]!;
+    const size = (meaning: unknown): number => (type === "date" ? 0 : Math.abs(Number(meaning)) || 0);
+    const [likeliest] = [...readings].sort(([a, x], [b, y]) => fitting.get(b)! - fitting.get(a)! || size(y) - size(x));
+    return keys.find((key) => key === String(likeliest![1])) ?? keys[0]!;
+  });
+}
+
+/** Whether the words from `first` up to `after` keep to one column. */
+export function isInOneColumn(all: readonly Word[], first: number, after: number, form: TextForm): boolean {
+  for (let at = first + 1; at < after; at++) if (leavesColumn(all[at - 1]!, all[at]!, form)) return false;
+  return true;
+}
+
 /** In reading order. `values` are the document's amounts, dates, times and durations. */
 export function findCandidates(words: Words, values: () => readonly FoundValue[], field: FieldForm): Candidate[] {
   if (field.form) return textCandidates(words, field.form);
-  return values()
-    .filter(({ type }) => suitsType(type, field.type))
-    .map((typed): Candidate => {
+  const suited = values().filter(
+    ({ type, keys }) => suitsType(type, field.type) && (field.withoutYear || !keys[0]!.startsWith("--")),
+  );
+  const keys = keysOf(suited);
+  return suited
+    .map((typed, at): Candidate => {
       const { start, end } = field.withCurrency ? typed : typed.bare;
-      const [first, after] = [words.at(typed.start), words.at(typed.end - 1) + 1];
-      return { start, end, first, after, key: [...typed.keys].sort().join(" "), typed };
+      return { start, end, first: words.at(typed.start), after: words.at(typed.end - 1) + 1, key: keys[at]!, typed };
     })
     .filter(({ first, after }) => words.all.slice(first + 1, after).every(({ gap }) => gap <= Gap.wrap));
 }

@@ -12,8 +12,9 @@ export interface RankedValue {
   readonly chosen: boolean;
 }
 
-/** A value is given if it is at least this likely, and likelier than its rivals. Tuned on tables.py's other draws. */
-const LEAST_PROBABILITY = 0.2;
+/** The likeliest value is given if it has this share of what all the values have, and this much of what none has. */
+const LEAST_SHARE = 0.2;
+const LEAST_OF_NONE = 0.6;
 /** Rivals less likely than this are not listed. */
 const LEAST_RIVAL = 0.01;
 
@@ -64,7 +65,7 @@ export function chooseValues(
     const [best, ...rivals] = rankOpen(candidates, shares);
     if (!best) break;
     const ofNone = shares.reduce((rest, share) => rest - share, 1);
-    if (best.probability < Math.max(LEAST_PROBABILITY * (1 - ofNone), ofNone * 0.6))
+    if (best.probability < Math.max(LEAST_SHARE * (1 - ofNone), LEAST_OF_NONE * ofNone))
       return [...chosen, best, ...rivals];
     chosen.push({ ...best, chosen: true });
     if (draw === none.length - 1) return [...chosen, ...rivals];

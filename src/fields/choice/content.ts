@@ -4,15 +4,20 @@ import { countEach } from "../../numeric/arrays.js";
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Span } from "../../text/document.js";
 import { firstIndex } from "../../text/offsets.js";
+import { CODE_KINDS, isCode } from "../../values/codes.js";
 import type { Candidate } from "./candidates.js";
 import { roughly } from "./context.js";
-import type { Note } from "./evidence.js";
-import { Gap, hasLetters, type Word, type Words } from "./words.js";
+import type { Note } from "./wording.js";
+import { Gap, hasLetters, type Word, type WordKind, type Words } from "./words.js";
 
 const LEGAL_FORMS = new Set(
   `inc incorporated corp corporation co company llc llp lp ltd limited plc pty pte bhd gmbh mbh ag kg kgaa ohg gbr ug eg ev
   se sa sas sasu sarl eurl sci snc sl slu spa srl srls lda ltda bv nv vof ab oy as aps asa`.split(/\s+/),
 );
+const RANGE_WORD = /^(?:[-–—~]|to|through|thru|until|bis|au|al|a|hasta|tot|ate)$/;
+const DATE = /^\d\d?([./])\d\d?\1\d{2,4}$/;
+const AMOUNT = /^[\d.,]+[.,]\d\d$/;
+const SHORTEST_CODE = 10;
 const ADDRESSES = /[\w.-]+@[\w.-]+|(?:www\.|https?:\/\/)[\w.-]+/g;
 /** The amounts of a sum stand within this many amounts of each other. */
 const SUM_REACH = 14;
@@ -24,9 +29,19 @@ export interface ContentSources {
   readonly rarityOf: (word: string) => string;
 }
 
-function shapeOf(text: string): string {
-  const shape = text.replace(/\p{Lu}+/gu, "X").replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, "x");
-  return shape.replace(/\d+/g, "0").replace(/\s+/g, " ").slice(0, 16);
+const SHAPES: Readonly<Partial<Record<WordKind, string>>> = {
+  small: "x",
+  caseless: "x",
+  capitalised: "Xx",
+  capitals: "X",
+};
+
+/** Of its first few words: `Xx 0/0`. */
+function shapeOf(own: readonly Word[]): string {
+  let shape = "";
+  for (const { kind, plain, gap } of own.slice(0, 7))
+    shape += (shape && gap > Gap.none ? " " : "") + (SHAPES[kind] ?? plain);
+  return shape;
 }
 
 /** The legal form that words end with, however it is dotted: "L.L.C." is "llc". */
@@ -39,9 +54,8 @@ function endsInLegalForm(own: readonly Word[]): boolean {
   return LEGAL_FORMS.has(joined);
 }
 
-/** An amount in hundredths. Of two readings, as `1.250` has, the one with thousands is by far the commoner. */
-function hundredthsOf({ typed }: Candidate): number {
-  return typed ? Math.round(100 * Math.max(...typed.keys.map((key) => Math.abs(Number(key))))) : Number.NaN;
+function hundredthsOf({ key }: Candidate): number {
+  return Math.round(100 * Math.abs(Number(key)));
 }
 
 /** Notes the content of each of a document's candidates for one field. */
@@ -55,7 +69,12 @@ export class Content {
   readonly #amounts: number[];
   /** The different amounts with decimals or separators, or the dates, from the least. */
   readonly #ranked: (number | string)[];
+  readonly #captions: readonly string[];
+  readonly #captionCounts: Map<string, number>;
   readonly #usualHeight: number;
+  /** The values that somewhere fill a cell. */
+  readonly #standsAlone: Set<string>;
+  #wordCounts: Map<string, number> | undefined;
   #addresses: string | undefined;
 
   constructor(words: Words, candidates: readonly Candidate[], sources: ContentSources) {
@@ -71,6 +90,11 @@ export class Content {
     this.#amounts = candidates.map((each) => (this.#isAmount(each) ? hundredthsOf(each) : Number.NaN));
     const ranks = candidates.flatMap((_, at) => this.#rankOf(at) ?? []);
     this.#ranked = [...new Set(ranks)].sort((a, b) => (a < b ? -1 : 1));
+    this.#captions = candidates.map((candidate) => (candidate.typed ? this.#captionOf(candidate) : ""));
+    this.#captionCounts = countEach(this.#captions);
+    const fillsCell = ({ first, after }: Candidate): boolean =>
+      words.all[first]!.gap >= Gap.cell && (words.all[after]?.gap ?? Gap.block) >= Gap.cell;
+    this.#standsAlone = new Set(candidates.filter(fillsCell).map(({ key }) => key));
     const heights = words.layout.rows.map(({ cells }) => cells[0]!.bottom - cells[0]!.top).sort((a, b) => a - b);
     this.#usualHeight = heights[heights.length >> 1] ?? 1;
   }
@@ -81,14 +105,14 @@ export class Content {
 
   note(at: number, names: () => readonly Span[], note: Note): void {
     const candidate = this.#candidates[at]!;
-    const { start, end, first, after, key, typed } = candidate;
-    const { all, document } = this.#words;
+    const { first, after, key, typed } = candidate;
+    const { all } = this.#words;
     const own = all.slice(first, after);
     const { turn, first: firstPlace, last: lastPlace } = this.#turns.get(key)!;
     const places = this.placesOf(candidate);
     note("places", roughly(places));
     if (places > 1) note("place", at === firstPlace ? "first" : at === lastPlace ? "last" : "middle");
-    note("shape", shapeOf(document.text.slice(typed?.start ?? start, typed?.end ?? end)));
+    note("shape", shapeOf(own));
     const [opens, closes] = [own[0]!.gap >= Gap.cell, (all[after]?.gap ?? Gap.block) >= Gap.cell];
     note("fills", opens && closes ? "its cell" : opens ? "the start" : closes ? "the end" : "the middle");
     if (own[0]!.gap === Gap.none && all[first - 1]!.kind !== "mark") note("within-word", "");
@@ -102,7 +126,9 @@ export class Content {
     note("turn-from-end", roughly(this.#turns.size - turn));
     note("type", typed.type);
     if (typed.type === "duration") note("value", key);
-    if (typed.type === "date" && key.startsWith("--")) note("no-year", "");
+    if (this.#formsRange(at)) note("range", "start");
+    if (this.#formsRange(at - 1)) note("range", "end");
+    note("caption-on-page", roughly(this.#captionCounts.get(this.#captions[at]!)!));
     const rank = this.#rankOf(at);
     if (rank !== undefined) {
       const below = firstIndex(this.#ranked.length, (index) => this.#ranked[index]! >= rank);
@@ -112,6 +138,21 @@ export class Content {
     if (typed.type === "number" || typed.type === "money") this.#noteAmount(at, note);
   }
 
+  /** Its page, and the last two words before it in its row or, with none, its column. */
+  #captionOf({ first }: Candidate): string {
+    const { all } = this.#words;
+    const { row, cell } = all[first]!;
+    const caption = all.slice(Math.max(0, first - 8), first).filter((word) => word.row === row && hasLetters(word));
+    if (caption.length === 0) return `${row.page} ${Math.round(cell.right / (cell.bottom - cell.top || 1))}`;
+    return `${row.page} ${caption.at(-2)?.plain} ${caption.at(-1)!.plain}`;
+  }
+
+  /** Whether a candidate and the next are a range, as in "3 May to 9 May". */
+  #formsRange(at: number): boolean {
+    const [from, to] = [this.#candidates[at], this.#candidates[at + 1]];
+    return !!from && !!to && to.first === from.after + 1 && RANGE_WORD.test(this.#words.all[from.after]!.plain);
+  }
+
   /** Whole numbers with no separator are more often counts and codes. */
   #isAmount({ typed }: Candidate): boolean {
     if (typed?.type !== "number") return typed?.type === "money";
@@ -119,8 +160,8 @@ export class Content {
   }
 
   #rankOf(at: number): number | string | undefined {
-    const { typed } = this.#candidates[at]!;
-    if (typed?.type === "date") return typed.keys[0]!.startsWith("--") ? undefined : typed.keys[0];
+    const { typed, key } = this.#candidates[at]!;
+    if (typed?.type === "date") return key.startsWith("--") ? undefined : key;
     return Number.isNaN(this.#amounts[at]) ? undefined : this.#amounts[at];
   }
 
@@ -167,17 +208,31 @@ export class Content {
     });
   }
 
-  #noteText({ start, end, key }: Candidate, own: readonly Word[], names: () => readonly Span[], note: Note): void {
+  #noteText(
+    { start, end, key, after }: Candidate,
+    own: readonly Word[],
+    names: () => readonly Span[],
+    note: Note,
+  ): void {
     const { knowledge, rarityOf } = this.#sources;
+    const { all } = this.#words;
     const spelled = own.filter(({ kind }) => kind !== "mark");
     const [first, last] = [spelled[0] ?? own[0]!, spelled.at(-1) ?? own[0]!];
+    const { first: opening, last: closing } = this.#turns.get(key)!;
+    const fifthOf = (at: number): number => 1 + Math.floor((5 * this.#candidates[at]!.first) / all.length);
+    note("spread", `${fifthOf(opening)} ${fifthOf(closing)}`);
+    if (this.#standsAlone.has(key)) note("stands-alone", "");
+    this.#wordCounts ??= countEach(all.map(({ plain }) => plain));
+    note("first-word-count", roughly(this.#wordCounts.get(first.plain)!));
     note("words", roughly(spelled.length));
     note("length", key.length <= 12 ? String(key.length) : roughly(key.length));
     note("lines", roughly(last.row.index - first.row.index + 1));
     note("first-word", first.plain);
     note("last-word", last.plain);
     const inside = new Set<string>();
+    let openBrackets = 0;
     own.forEach((word, at) => {
+      openBrackets += Number(word.text === "(") - Number(word.text === ")");
       note("holds", word.plain);
       inside.add(word.kind);
       if (at > 0 && word.gap > Gap.space)
@@ -185,11 +240,17 @@ export class Content {
       if (word.meaning) inside.add("caption");
       if (at < own.length - 3 && LEGAL_FORMS.has(word.plain) && word.kind !== "small") inside.add("legal form");
     });
-    if (countEach(own.map(({ text }) => text)).get("(") !== countEach(own.map(({ text }) => text)).get(")"))
-      inside.add("lone bracket");
+    if (openBrackets !== 0) inside.add("lone bracket");
     for (const kind of inside) note("holds-kind", kind);
     if (spelled.every(({ meaning }) => meaning)) note("is-caption", "");
     if (spelled.length > 1 && endsInLegalForm(own)) note("legal-form", "");
+    const next = all.slice(after, after + 2).find(({ kind }) => kind !== "mark");
+    if (next && next.gap < Gap.cell && next.kind !== "small" && LEGAL_FORMS.has(next.plain))
+      note("before-legal-form", "");
+    const code = key.length >= SHORTEST_CODE && inside.has("number") && CODE_KINDS.find((kind) => isCode(key, kind));
+    if (code) note("code", code);
+    if (spelled.length === 1 && DATE.test(first.text)) note("type", "date");
+    else if (spelled.length === 1 && AMOUNT.test(first.text)) note("type", "amount");
     if (!hasLetters(first) && !hasLetters(last)) return;
     note("first-rarity", rarityOf(first.plain));
     note("last-rarity", rarityOf(last.plain));

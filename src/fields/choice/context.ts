@@ -1,7 +1,8 @@
 // Evidence from what stands around a candidate: its caption, its heading, its place, and the words nearby.
 
 import type { Box } from "../../text/document.js";
-import type { Note } from "./evidence.js";
+import type { Meaning } from "./usual-captions.js";
+import type { Note } from "./wording.js";
 import { GAP_NAMES, Gap, hasLetters, isProse, type Word, type Words } from "./words.js";
 
 const CAPTION_WORDS = 5;
@@ -12,11 +13,11 @@ const TITLE_REACH = 6;
 const NEAR = 8;
 const FAR = 30;
 
+const RANGES = Array.from({ length: 34 }, (_, n) => (n <= 2 ? String(n) : `${2 ** (n - 2) + 1}–${2 ** (n - 1)}`));
+
 /** 0, 1, 2, 3–4, 5–8, 9–16 … */
 export function roughly(count: number): string {
-  if (count <= 2) return String(count);
-  const top = 2 ** Math.ceil(Math.log2(count));
-  return `${top / 2 + 1}–${top}`;
+  return count <= 2 ? RANGES[count]! : RANGES[33 - Math.clz32(count - 1)]!;
 }
 
 function noteEach<T>(items: Iterable<T | undefined>, note: (item: T) => void): void {
@@ -73,7 +74,7 @@ function noteLeft(all: readonly Word[], first: number, note: Note): void {
 function noteAbove(words: Words, first: Word, box: Box, note: Note): void {
   const { row } = first;
   let headings = 0;
-  const titles: (string | undefined)[] = [];
+  const titles: (Meaning | undefined)[] = [];
   for (const { cell, row: upper } of words.layout.column(box, row, -1, HEADING_REACH)) {
     const own = words.inCell(cell, isProse(cell) ? box : undefined);
     const caption = own.filter((word) => hasLetters(word) || word.text === "#").slice(0, CAPTION_WORDS);

@@ -1,14 +1,13 @@
-import type { Span } from "../../text/document.js";
+import type { Span, Stretch } from "../../text/document.js";
+import { findCodes } from "../../values/codes.js";
 import { type FoundValue, findValues } from "../../values/index.js";
 import type { Candidate as Proposal } from "../model.js";
-import { type Candidate, candidateAt, findCandidates } from "./candidates.js";
+import { type Candidate, candidateAt, findCandidates, isInOneColumn } from "./candidates.js";
 import { Content, type ContentSources } from "./content.js";
 import { noteEnd, noteStart } from "./context.js";
 import type { FieldForm } from "./model.js";
+import type { Note } from "./wording.js";
 import type { Words } from "./words.js";
-
-/** Takes one piece of evidence: its kind, and what the document has there. */
-export type Note = (name: string, detail: string) => void;
 
 /** Numbers the pieces of evidence. */
 export class EvidenceIndex {
@@ -70,8 +69,9 @@ export class DocumentEvidence {
   /** `proposals` are the spans that the patterns weighed for the field. `given` are candidates in any case. */
   candidateSet(field: FieldForm, proposals: readonly Proposal[], given: readonly Span[] = []): CandidateSet {
     const { words } = this;
-    const likely = field.form ? proposals.filter(({ probability }) => probability >= LEAST_PROPOSED) : [];
-    const { candidates, contents, places } = this.#withContent(field, [...likely, ...given]);
+    const likely: Stretch[] = field.form ? proposals.filter(({ probability }) => probability >= LEAST_PROPOSED) : [];
+    if (field.code) likely.push(...findCodes(words.document.text).filter(({ kind }) => kind === field.code));
+    const { candidates, contents, places } = this.#withContent(field, likely, given);
     const proposed = new Map<string, number>();
     for (const { probability, ...span } of proposals) {
       const key = this.coreOf(span, field);
@@ -101,7 +101,7 @@ export class DocumentEvidence {
   }
 
   /** Equal for stretches that differ only in marks at their ends or, if typed, in what is around their digits. */
-  coreOf({ start, end }: { start: number; end: number }, { form }: FieldForm): string {
+  coreOf({ start, end }: Stretch, { form }: FieldForm): string {
     const { all } = this.words;
     let [first, last] = [this.words.at(start), this.words.at(end - 1)];
     const isOuter = (at: number): boolean => (form ? all[at]!.kind === "mark" : all[at]!.kind !== "number");
@@ -112,19 +112,23 @@ export class DocumentEvidence {
 
   #withContent(
     field: FieldForm,
-    extra: readonly Span[],
+    likely: readonly Stretch[],
+    given: readonly Stretch[],
   ): { candidates: Candidate[]; contents: number[][]; places: number[] } {
-    const kind = field.form ? undefined : `${field.type} ${field.withCurrency}`;
+    const kind = field.form ? undefined : `${field.type} ${field.withCurrency} ${field.withoutYear}`;
     const known = kind && this.#typed.get(kind);
     if (known) return known;
     const { words } = this;
     const { text } = words.document;
     const candidates = findCandidates(words, () => (this.#values ??= findValues(text)), field);
+    const extra = [...given, ...likely];
     if (field.form && extra.length > 0) {
       const cores = new Set(candidates.map((candidate) => this.coreOf(candidate, field)));
       for (const span of extra) {
         const core = this.coreOf(span, field);
-        if (!cores.has(core) && cores.add(core)) candidates.push(candidateAt(words, span, field));
+        const candidate = candidateAt(words, span, field);
+        const isOpen = given.includes(span) || isInOneColumn(words.all, candidate.first, candidate.after, field.form);
+        if (isOpen && !cores.has(core) && cores.add(core)) candidates.push(candidate);
       }
       candidates.sort((a, b) => a.start - b.start || a.end - b.end);
     }
@@ -161,4 +165,9 @@ export function scoresOf(
   const scores = offsets.slice();
   for (let at = 0; at < listsOf.length; at++) scores[Math.floor(at / LISTS_EACH)]! += sums[listsOf[at]!]!;
   return scores;
+}
+
+/** The numbers of one candidate's evidence. */
+export function evidenceOf({ lists, listsOf }: CandidateSet, candidate: number): number[] {
+  return [...listsOf.subarray(LISTS_EACH * candidate, LISTS_EACH * (candidate + 1))].flatMap((list) => lists[list]!);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { CODE_KINDS } from "../../values/codes.js";
 
 const count = z.int().check(z.gte(0));
 const weight = z.number().check(z.gte(-1000), z.lte(1000));
@@ -14,7 +15,7 @@ const textForm = z.strictObject({
   needsLetter: z.boolean(),
   mayStartSmall: z.boolean(),
   mayEndSmall: z.boolean(),
-  /** Whether a value may hold a wide gap within a line. */
+  /** Whether a value may hold a gap wider than a space within a line. */
   mayHoldGaps: z.boolean(),
 });
 
@@ -24,12 +25,16 @@ const chosenField = z.strictObject({
   form: z.optional(textForm),
   /** Whether an amount's currency is a part of the value. */
   withCurrency: z.optional(z.boolean()),
+  /** The kind of code with check digits that its values are. */
+  code: z.optional(z.enum(CODE_KINDS)),
+  /** Whether a date may lack its year. */
+  withoutYear: z.optional(z.boolean()),
+  /** The fields that never had the same value in an example. */
+  unlike: z.array(z.string()),
   /** The score for having no value, no second value, and so on. There are as many as it may have values. */
   none: z.array(weight).check(z.minLength(1)),
-  /** Scores are multiplied by this before the softmax, so that probabilities hold for new documents. */
-  sharpness: z.number().check(z.gt(0), z.lte(10)),
-  /** Each kind of evidence, what the document has there, and its weight. */
-  weights: z.array(z.tuple([z.string(), z.string(), weight])),
+  /** Each kind of evidence, what the document has there, its weight, and how many examples have a value with it. */
+  weights: z.array(z.tuple([z.string(), z.string(), weight, count])),
 });
 
 export const choiceSchema = z.strictObject({
@@ -44,4 +49,4 @@ export type ChosenField = z.infer<typeof chosenField>;
 /** The part of a model that chooses the values of some fields among each document's candidates. */
 export type ChoiceModel = z.infer<typeof choiceSchema>;
 /** What decides a field's candidates. */
-export type FieldForm = Pick<ChosenField, "type" | "form" | "withCurrency">;
+export type FieldForm = Pick<ChosenField, "type" | "form" | "withCurrency" | "withoutYear" | "code">;

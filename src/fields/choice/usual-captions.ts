@@ -9,7 +9,7 @@ const WITH = "(incl|inc|including|inclusive|inclusive of|with|after|inkl|mit|con
 const WITHOUT = "(excl|ex|excluding|exclusive of|without|before|exkl|ohne|hors|sin|senza|sem|exclusief|zonder)";
 
 export const USUAL_CAPTIONS = {
-  "document number": `(invoice|inv|bill|receipt|document|doc|credit note|statement|ticket) ${NO}, invoice, receipt,
+  "document number": `(invoice|inv|bill|receipt|document|doc|credit note|statement|ticket) ${NO}, invoice, receipt, credit note, gutschrift, avoir,
     (rechnung|rechnungs|beleg|gutschrift|gutschrifts|quittung|bon) ${NO}, rechnung, (facture|avoir|factura|fattura|fatura) ${NO},
     ${NO} (de |di |da |de la |)(facture|factura|fattura|fatura), facture, factura, fattura, fatura, factuur, factuur ${NO},
     faktura ${NO}, ${NO} faktury`,
@@ -39,7 +39,7 @@ export const USUAL_CAPTIONS = {
     gultig bis, date (de fin|dexpiration), fecha de (fin|caducidad), data (di fine|de fim)`,
   "date of birth": `date of birth, birth date, dob, born, geburtsdatum, geboren, date de naissance, fecha de nacimiento,
     data (di nascita|de nascimento), geboortedatum`,
-  total: `total, totals, (grand|invoice|order|gross|final|rounded) (total|amount), gross, total (amount|due|payable|to pay),
+  total: `total, totals, payable, due payable, (grand|invoice|order|gross|final|rounded) (total|amount), gross, total (amount|due|payable|to pay),
     (amount|balance) (due|payable|to pay), to pay, ${SUM} ${WITH} ${TAX}, summe, gesamt, brutto, zu zahlen,
     (gesamt|rechnungs|end|brutto|zahl|zahlungs)(betrag|summe), (gesamtbetrag|summe|gesamt) brutto, (total|montant) ttc, ttc,
     (net|total|montant) a payer, (importe|valor) total, total (a pagar|factura), totale, totale (fattura|documento|da pagare),

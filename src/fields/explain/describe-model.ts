@@ -11,6 +11,7 @@ import { counted, quote, shortened } from "../../text/wording.js";
 import type { FieldModel, FieldPrior, ModelBase } from "../model.js";
 import { placedTests, printTest } from "../pattern.js";
 import { signed } from "./describe.js";
+import { describeChoice } from "./describe-choice.js";
 import { precisionOf, type RecordedPattern, recordedPatterns } from "./list-patterns.js";
 import { inExamples, KINDS, NAMES, neighbours, opensWithMark, quoted } from "./reasons.js";
 
@@ -111,8 +112,10 @@ export function describeField(
   field: string,
   { knowledge }: { knowledge?: Knowledge | undefined } = {},
 ): string[] {
-  const habits = withWholes(habitsOf(model, field, knowledge));
   const total = exampleCountOf(model);
+  const chosen = describeChoice(model, field, total);
+  if (chosen) return chosen;
+  const habits = withWholes(habitsOf(model, field, knowledge));
   return [...new Set(habits.map(({ verb }) => verb))]
     .map((verb) => habits.filter((habit) => habit.verb === verb))
     .filter(([best]) => best!.merit >= habits[0]!.merit / 4)

@@ -93,7 +93,7 @@ function weighing(
   if (evidence) {
     const ranked = evidence.toSorted((a, b) => b.weight - a.weight);
     const shown = ranked.filter(({ weight }, n) => (weight > 0 ? n < top : n >= ranked.length - top / 2));
-    return { grounds: groundsInEvidence(evidence), evidence: shown, ...patterns };
+    return { grounds: groundsInEvidence(evidence, exampleCountOf(model!)), evidence: shown, ...patterns };
   }
   const table = finder!.scorer.wholeTable();
   const [first, after] = table.tokens.covering(span);

@@ -5,6 +5,7 @@ import { LIST_PREFIX } from "../../text/classes/index.js";
 import { DIGITS, LETTERS, shapeOf } from "../../text/classes/spelling.js";
 import { LINE_GAP, NO_GAP, SYMBOL, type Tokens } from "../../text/tokens.js";
 import { quote } from "../../text/wording.js";
+import { sayChoiceEvidence } from "../choice/wording.js";
 import type { NamedEvidence } from "../finder.js";
 import { sayItemEvidence } from "../items/wording.js";
 import { ANY_FIELD } from "../model.js";
@@ -288,13 +289,17 @@ export function groundsInPatterns(matches: readonly Match[], subject: Subject): 
 const SIDES = [/(?<!from )left$|before$/, /above$|further-up$|heading/, /(?<!from )right$|after$/];
 
 /** Each gives a clause for the evidence of one of a model's parts, and nothing for any other. */
-const WORDINGS: readonly ((evidence: NamedEvidence) => string | undefined)[] = [sayItemEvidence];
+const WORDINGS: readonly ((evidence: NamedEvidence) => string | undefined)[] = [sayChoiceEvidence, sayItemEvidence];
 
 /** The same for what a step weighed. */
-export function groundsInEvidence(evidence: readonly NamedEvidence[]): Ground[] {
+export function groundsInEvidence(evidence: readonly NamedEvidence[], exampleCount: number): Ground[] {
   const topic = ({ name }: NamedEvidence): RegExp | string => SIDES.find((side) => side.test(name)) ?? name;
   return pooled(evidence, topic, ({ weight }) => weight).flatMap(({ contribution, leading }) => {
-    const [clause] = leading.flatMap((piece) => WORDINGS.flatMap((say) => say(piece) ?? []));
-    return clause ? { sentence: sentenceOf(clause, contribution < 0 ? AGAINST : undefined), contribution } : [];
+    const said = leading.flatMap((piece) =>
+      WORDINGS.flatMap((say) => say(piece) ?? []).map((clause) => ({ ...piece, clause })),
+    );
+    const [{ clause, examples } = { clause: "", examples: 0 }] = said;
+    const remark = contribution < 0 ? AGAINST : examples ? `as ${inExamples(examples, exampleCount)}` : undefined;
+    return clause ? { sentence: sentenceOf(clause, remark), contribution } : [];
   });
 }

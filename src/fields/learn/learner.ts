@@ -48,6 +48,8 @@ export interface TrainingSet {
   readonly examples: readonly TaggedDocument[];
   /** Each text once, and none that an example has. */
   readonly untagged: readonly Document[];
+  /** Whether examples came as the rows of a spreadsheet. */
+  readonly hasLedger: boolean;
 }
 
 /** A model of patterns alone, fitted without some of the examples, on which it errs as it would on new documents. */

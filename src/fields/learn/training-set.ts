@@ -139,7 +139,7 @@ export function prepareExamples(
     wordGroups: [],
     ...keptOfExamples(examples),
   };
-  return { outline, examples, untagged };
+  return { outline, examples, untagged, hasLedger: given.some(({ fieldOrder }) => fieldOrder) };
 }
 
 /** Reading stops after this many tokens. A word that two documents share only further on counts as private. */

@@ -2,11 +2,11 @@
 // The places of a value are not told apart, so for a draw with wanted places W the gradient for a candidate c is
 //   [c ∈ W] · P(c) / P(W) − P(c)
 
-import { indexOfGreatest } from "../../../numeric/arrays.js";
+import { indexOfGreatest, sum } from "../../../numeric/arrays.js";
 import { type Random, shuffled } from "../../../numeric/random.js";
 import { closeValue, softmaxWith } from "../../choice/choose.js";
 import { type CandidateSet, LISTS_EACH, scoresOf } from "../../choice/evidence.js";
-import { SETTINGS } from "./settings.js";
+import { type Schedule, SETTINGS } from "./settings.js";
 
 /** A document to learn one field from. */
 export interface Instance {
@@ -36,44 +36,27 @@ export function copyOf({ evidence, none }: Weights): Weights {
   return { evidence: evidence.slice(), none: [...none] };
 }
 
-/** Goes through an instance's draws, and gives the log likelihood. `scores` is used up. */
-export function followDraws(
+/** Goes through an instance's draws. `targets` share 1 among the wanted places, as P(c) ^ `power`. `scores` is used up. */
+function followDraws(
   { set, wanted, ignored, isComplete }: Instance,
   scores: Float64Array,
   none: readonly number[],
-  onDraw?: (draw: number, shares: Float64Array, targets: Map<number, number>) => void,
-): number {
+  power: number,
+  onDraw: (draw: number, shares: Float64Array, targets: Map<number, number>) => void,
+): void {
   for (const at of ignored) scores[at] = Number.NEGATIVE_INFINITY;
-  let logLikelihood = 0;
   let left = wanted;
   for (let draw = 0; draw < none.length && (left.length > 0 || isComplete); draw++) {
-    const shares = softmaxWith(scores, none[draw]!);
     const places = left.flat();
-    if (places.length === 0) {
-      onDraw?.(draw, shares, new Map());
-      return (
-        logLikelihood +
-        Math.log(
-          Math.max(
-            1e-4,
-            shares.reduce((rest, share) => rest - share, 1),
-          ),
-        )
-      );
-    }
-    const within = softmaxWith(
-      Float64Array.from(places, (at) => scores[at]!),
-      Number.NEGATIVE_INFINITY,
-    );
-    onDraw?.(draw, shares, new Map(places.map((at, n) => [at, within[n]!])));
-    logLikelihood += Math.log(1e-4 + places.reduce((total, at) => total + shares[at]!, 0));
-    if (draw === none.length - 1) break;
+    const tempered = Float64Array.from(places, (at) => power * scores[at]!);
+    const within = softmaxWith(tempered, Number.NEGATIVE_INFINITY);
+    onDraw(draw, softmaxWith(scores, none[draw]!), new Map(places.map((at, n) => [at, within[n]!])));
+    if (places.length === 0 || draw === none.length - 1) return;
     const drawn = places[indexOfGreatest(within)]!;
     closeValue(set.candidates, scores, set.candidates[drawn]!);
     for (const at of left.find((value) => value.includes(drawn))!) scores[at] = Number.NEGATIVE_INFINITY;
     left = left.map((value) => value.filter((at) => Number.isFinite(scores[at]))).filter(({ length }) => length > 0);
   }
-  return logLikelihood;
 }
 
 /** Each step sees only some kinds of evidence, so that every kind learns to be of use without the others. */
@@ -81,13 +64,14 @@ export function fit(
   weights: Weights,
   instances: readonly Instance[],
   { kindOf, rates }: Kinds,
-  { epochs, keep }: { epochs: number; keep: number },
+  { epochs, keep, powers }: Schedule,
   random: Random,
 ): void {
   const { evidence, none } = weights;
   const factors = new Float64Array(rates.length);
   const factorOf = (number: number): number => factors[kindOf[number]!]!;
   for (let epoch = 0; epoch < epochs; epoch++) {
+    const power = powers[0] + ((powers[1] - powers[0]) * epoch) / epochs;
     for (const instance of shuffled(instances, random)) {
       for (let kind = 0; kind < factors.length; kind++) factors[kind] = random() < keep ? 1 / keep : 0;
       const rate = SETTINGS.rate * instance.weight * keep * (1 - epoch / epochs);
@@ -96,14 +80,14 @@ export function fit(
       const add = (at: number, gradient: number): void => {
         for (let n = LISTS_EACH * at; n < LISTS_EACH * (at + 1); n++) gradients[listsOf[n]!]! += gradient;
       };
-      followDraws(instance, scoresOf(instance.set, evidence, factorOf), none, (draw, shares, targets) => {
-        let ofNone = 1;
-        for (let at = 0; at < shares.length; at++) {
-          ofNone -= shares[at]!;
-          if (shares[at]! > 1e-4) add(at, -shares[at]!);
-        }
-        for (const [at, share] of targets) add(at, share);
-        none[draw]! += SETTINGS.noneRate * rate * (Number(targets.size === 0) - ofNone);
+      followDraws(instance, scoresOf(instance.set, evidence, factorOf), none, power, (draw, shares, targets) => {
+        const ofNone = 1 - sum(shares);
+        // A ledger has slips. What the weights find far too unlikely is taken for one, as they grow surer.
+        const likelihood = targets.size === 0 ? ofNone : sum([...targets.keys()].map((at) => shares[at]!));
+        const trust = (likelihood + 1e-9) / (likelihood + 1e-9 + SETTINGS.slips * Math.max(0, 2 * power - 1));
+        for (let at = 0; at < shares.length; at++) if (shares[at]! > 1e-4) add(at, -trust * shares[at]!);
+        for (const [at, share] of targets) add(at, trust * share);
+        none[draw]! += SETTINGS.noneRate * rate * trust * (Number(targets.size === 0) - ofNone);
       });
       gradients.forEach((gradient, list) => {
         if (Math.abs(gradient) < 1e-4) return;
