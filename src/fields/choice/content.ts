@@ -238,6 +238,7 @@ export class Content {
       if (at > 0 && word.gap > Gap.space)
         inside.add(word.gap === Gap.wrap ? "wrap" : word.gap === Gap.cell ? "gap" : "break");
       if (word.meaning) inside.add("caption");
+      if (word.text === ":" && own[at - 1]?.meaning) inside.add("caption with colon");
       if (at < own.length - 3 && LEGAL_FORMS.has(word.plain) && word.kind !== "small") inside.add("legal form");
     });
     if (openBrackets !== 0) inside.add("lone bracket");

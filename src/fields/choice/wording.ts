@@ -22,6 +22,7 @@ const HOLDINGS: Readonly<Record<string, string>> = {
   gap: "a wide gap",
   break: "a line break",
   caption: "a word that is often a caption",
+  "caption with colon": "a caption and its colon",
   "legal form": "a legal form before its end",
   "lone bracket": "a bracket without its partner",
   nothing: "nothing",

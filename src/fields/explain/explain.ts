@@ -6,6 +6,7 @@ import { Offsets } from "../../text/offsets.js";
 import { type Tokens, tokenise } from "../../text/tokens.js";
 import { quote } from "../../text/wording.js";
 import type { Extractor } from "../extractor.js";
+import type { NamedEvidence } from "../finder.js";
 import { checkFields } from "../model.js";
 import { offLineOf } from "../rules/rule.js";
 import { Scorer } from "../scorer.js";
@@ -76,20 +77,26 @@ export function explain(extractor: Extractor, document: Document, question: Ques
 /** With these, the user has spoken, and what the model thinks is beside the point. */
 const SETTLED: ReadonlySet<Reason["cause"]> = new Set(["always", "tagged", "rule", "rejection"]);
 
-/** What the model weighed: the evidence of the last step that had a say, or else the patterns. */
+/** That of the last step that had a say. */
+function evidenceOfSteps({ steps }: Extractor, document: Document, span: Span): readonly NamedEvidence[] | undefined {
+  return steps.map((step) => step.evidenceFor?.(document, span)).findLast((said) => said !== undefined);
+}
+
+/** What the model weighed: the evidence of a step, or else the patterns. */
 function weighing(
-  { model, finder, steps }: Extractor,
+  extractor: Extractor,
   document: Document,
   span: Span,
   matches: readonly Match[],
   { top = 6 }: Question,
 ): Pick<Explanation, "grounds" | "evidence" | "scores" | "for" | "against"> {
+  const { model, finder } = extractor;
   const patterns = {
     scores: scoresOf(matches),
     for: strongest(matches, 1, top),
     against: strongest(matches, -1, Math.ceil(top / 2)),
   };
-  const evidence = steps.map((step) => step.evidenceFor?.(document, span)).findLast((said) => said !== undefined);
+  const evidence = evidenceOfSteps(extractor, document, span);
   if (evidence) {
     const ranked = evidence.toSorted((a, b) => b.weight - a.weight);
     const shown = ranked.filter(({ weight }, n) => (weight > 0 ? n < top : n >= ranked.length - top / 2));
@@ -130,7 +137,9 @@ function spansInQuestion(
   /** Higher for a field that came nearer. A rule that fails at one token counts as much as a fair chance does. */
   const nearness = (span: Span): [number, number] => {
     const misses = nearestRules(extractor, span)[0]?.mismatches.length ?? Infinity;
-    const sums = Array.from(sumsFor(span).values(), ({ contribution }) => contribution);
+    const sums =
+      evidenceOfSteps(extractor, document, span)?.map(({ weight }) => weight) ??
+      Array.from(sumsFor(span).values(), ({ contribution }) => contribution);
     return [Math.max(inquiry.probabilityOf(span), 0.1 ** misses), sums.length > 0 ? sum(sums) : -1e9];
   };
   const nearestField = (stretch: Stretch): Span[] =>

@@ -77,7 +77,11 @@ export function hasFewValues(examples: readonly TaggedDocument[], field: string)
   if (examples.some(({ spans, alternatives = [] }) => spans.some(isItem) || alternatives.flat().some(isItem)))
     return false;
   const counts = examples.map((example) => valuesIn(example, field).length).filter((count) => count > 0);
-  return counts.length > 0 && Math.max(...counts) <= SETTINGS.mostValues && sum(counts) <= SETTINGS.usualValues * counts.length;
+  return (
+    counts.length > 0 &&
+    Math.max(...counts) <= SETTINGS.mostValues &&
+    sum(counts) <= SETTINGS.usualValues * counts.length
+  );
 }
 
 /** Whether most of a field's values stand in a table, under a heading and with no caption of their own before them. */

@@ -28,6 +28,7 @@ const ANY_FIELD: readonly Prior[] = [
 const TEXT: readonly Prior[] = [
   ["fills", "its cell", 1],
   ["holds", ":", -1],
+  ["holds-kind", "caption with colon", -3],
   ["holds-kind", "gap", -1],
   ["holds-kind", "break", -0.5],
   ["holds-kind", "legal form", -0.5],
