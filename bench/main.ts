@@ -8,9 +8,10 @@ import { fields } from "./suites/fields.js";
 import { formats } from "./suites/formats.js";
 import { items } from "./suites/items.js";
 import { library } from "./suites/library.js";
-import { page } from "./suites/page.js";
+import { page, pageOnPaper } from "./suites/page.js";
 import { pages } from "./suites/pages.js";
 import { queue } from "./suites/queue.js";
+import { review } from "./suites/review.js";
 import { scaling } from "./suites/scaling.js";
 import { service } from "./suites/service.js";
 import { start } from "./suites/start.js";
@@ -27,6 +28,8 @@ const SUITES: ReadonlyMap<string, readonly [heading: string, suite: Suite]> = ne
   ["fields", ["Fields, through the command", fields]],
   ["topics", ["English and topics, through the command", topics]],
   ["page", ["The tagging page, in Chromium", page]],
+  ["page-on-paper", ["The tagging page on PDFs, in Chromium", pageOnPaper]],
+  ["review", ["A simulated user answers the review queue", review]],
   ["library", ["Through the library", library]],
   ["formats", ["Reading and writing", formats]],
   ["pages", ["PDFs and scans: reading, OCR and drawing", pages]],
@@ -47,6 +50,7 @@ const command = new Command("npm run bench --")
   .option("--long <name>", "a corpus of spans with long documents", "seminars")
   .option("--short <name>", "a corpus of spans with short documents", "usaddress")
   .option("--news <name>", "a corpus of topics", "agnews")
+  .option("--paper <name>", "a corpus of pages", "ad-orders")
   .option("--requests <number>", "how many documents the service is sent, each time", "100000")
   .option("--files <number>", "how many files the folder holds before it grows", "10000")
   .option("--fields-peer <command>", "a program with our `learn` and `extract`, by its full path")

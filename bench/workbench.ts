@@ -13,6 +13,7 @@ export interface Settings {
   readonly long: string;
   readonly short: string;
   readonly news: string;
+  readonly paper: string;
   readonly tagged: string;
   readonly draws?: string;
   readonly corpora?: string;

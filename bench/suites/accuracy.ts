@@ -62,8 +62,8 @@ function writeTexts(bench: Workbench, name: string, documents: readonly Document
 }
 
 /** Prints, for each corpus of a folder, the means of some figures over the draws; and then the means of those. */
-async function printMeans(
-  { settings }: Workbench,
+export async function printMeans(
+  { settings }: Pick<Workbench, "settings">,
   folder: string,
   columns: readonly string[],
   usualDraws: number,
@@ -185,7 +185,12 @@ interface LedgerTrial {
   readonly documents: readonly { readonly answers: Answers; readonly rows: readonly Row[] }[];
 }
 
-async function extractFromLedger(bench: Workbench, corpus: string, draw: number): Promise<LedgerTrial> {
+/** Writes the answers of a corpus's first few documents as a ledger. */
+export function drawLedger(
+  bench: Workbench,
+  corpus: string,
+  draw: number,
+): Omit<LedgerTrial, "documents"> & { given: string; all: Answers[]; examples: Answers[] } {
   const types: Record<string, string> = JSON.parse(readFileSync(join(corpus, "types.json"), "utf8"));
   const all = drawn(
     readLines<Answers>(join(corpus, "answers.jsonl")).map((each) => ({ ...each, id: each.file })),
@@ -202,6 +207,11 @@ async function extractFromLedger(bench: Workbench, corpus: string, draw: number)
     ]),
   );
   const given = bench.write("ledger.csv", Papa.unparse([["file", ...fields, ...columns], ...ledger]));
+  return { types, fields, columns, given, all, examples };
+}
+
+async function extractFromLedger(bench: Workbench, corpus: string, draw: number): Promise<LedgerTrial> {
+  const { types, fields, columns, given, all, examples } = drawLedger(bench, corpus, draw);
   const rows = columns.length > 0 ? "records" : "documents";
   await run(bench, "extract", join(corpus, "docs"), "-e", given, "--rows", rows, "-o", "found.csv", ...learning(bench));
 

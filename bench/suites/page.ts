@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import type { DocumentView } from "../../src/server/protocol.js";
@@ -8,33 +9,53 @@ import { Offsets } from "../../src/text/offsets.js";
 import { launchBrowser } from "../../test/support/browser.js";
 import { usageOf } from "../measure.js";
 import { printTiming, printTimingHeader } from "../table.js";
-import { GLEANERY, type Workbench } from "../workbench.js";
+import { GLEANERY, type Suite, type Workbench } from "../workbench.js";
 
 /** Quicker than a person, so that the last round of learning may still be running at the next document. */
 const PAUSE_MS = 2000;
 
-/** The real command, and a tab on its address. */
-class Sitting {
-  #server: ChildProcess | undefined;
+/** The real command, spoken to as the page does. */
+export class TagServer {
+  address = "";
+  protected server: ChildProcess | undefined;
 
-  constructor(
-    readonly bench: Workbench,
-    readonly tab: Page,
-  ) {}
+  constructor(readonly bench: Workbench) {}
 
   async start(...words: string[]): Promise<void> {
     this.stop();
     const [program, ...command] = GLEANERY;
     const server = spawn(program!, [...command, "tag", ...words], { cwd: this.bench.folder });
-    this.#server = server;
+    this.server = server;
     const [printed] = await Promise.race([once(server.stdout, "data"), once(server, "close")]);
     if (!Buffer.isBuffer(printed)) throw new Error(`tag ${words.join(" ")} failed: ${server.stderr.read()}`);
-    await this.tab.goto(String(printed).trim());
-    await this.until("document.querySelector('.text:focus')");
+    server.stderr.resume();
+    this.address = String(printed).trim();
   }
 
   stop(): void {
-    this.#server?.kill();
+    this.server?.kill();
+  }
+
+  async ask<Answer>(name: string, input: object): Promise<Answer> {
+    const response = await fetch(`${this.address}api/${name}`, { method: "POST", body: JSON.stringify(input) });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  }
+}
+
+/** The same, with a tab on its address. */
+class Sitting extends TagServer {
+  constructor(
+    bench: Workbench,
+    readonly tab: Page,
+  ) {
+    super(bench);
+  }
+
+  override async start(...words: string[]): Promise<void> {
+    await super.start(...words);
+    await this.tab.goto(this.address);
+    await this.until("document.querySelector('#document:focus')");
   }
 
   /** Looks at every frame. The test is sent as text, since the page's policy lets nothing else be compiled. */
@@ -44,20 +65,11 @@ class Sitting {
     );
   }
 
-  async ask<Answer>(name: string, input: object): Promise<Answer> {
-    const response = await fetch(new URL(`api/${name}`, this.tab.url()), {
-      method: "POST",
-      body: JSON.stringify(input),
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
-  }
-
   async time(job: string, work: () => Promise<unknown>): Promise<void> {
     const started = performance.now();
     await work();
     const seconds = (performance.now() - started) / 1000;
-    printTiming(job, { seconds, peakMegabytes: usageOf(this.#server!)?.peakMegabytes });
+    printTiming(job, { seconds, peakMegabytes: usageOf(this.server!)?.peakMegabytes });
   }
 }
 
@@ -148,15 +160,60 @@ async function scrollLongTable(sitting: Sitting): Promise<void> {
   );
 }
 
-export async function page(bench: Workbench): Promise<void> {
-  const browser = await launchBrowser();
-  const sitting = new Sitting(bench, await browser.newPage());
-  printTimingHeader();
-  try {
-    await tagTen(sitting);
-    await scrollLongTable(sitting);
-  } finally {
-    sitting.stop();
-    await browser.close();
+const TURNS = 20;
+
+/** Times a key from its press to the frame in which a test passes and the page in sight has its picture. */
+async function timeTurn(sitting: Sitting, key: string, test: string): Promise<number> {
+  const started = performance.now();
+  await sitting.tab.keyboard.press(key);
+  await sitting.until(test);
+  await untilDrawn(sitting);
+  return (performance.now() - started) / 1000;
+}
+
+async function untilDrawn(sitting: Sitting): Promise<void> {
+  await sitting.tab.evaluate("document.querySelector('.sheet img[fetchpriority=high]').decode()");
+  await sitting.tab.evaluate("new Promise(requestAnimationFrame)");
+}
+
+/** A user opens a folder of PDFs, and at once goes through documents and their pages, a second on each. */
+async function turnPages(sitting: Sitting): Promise<void> {
+  const { bench, tab } = sitting;
+  const { data, paper } = bench.settings;
+  await sitting.time(`from the command to the picture of the first page, ${paper}`, async () => {
+    await sitting.start(resolve(data, "pages", paper, "docs"), "--project", "paper");
+    await untilDrawn(sitting);
+  });
+  const shown = (selector: string): string => `document.querySelector("${selector}").textContent`;
+  const differs = async (selector: string): Promise<string> =>
+    `${shown(selector)} !== ${JSON.stringify(await tab.evaluate(shown(selector)))}`;
+  const turns = { "a page turn": [] as number[], "a turn to the next document": [] as number[] };
+  for (let turn = 0; turn < 2 * TURNS; turn++) {
+    await setTimeout(1000);
+    const hasMore = turn % 4 !== 3 && (await tab.locator("[aria-label='Next page']:enabled").count()) > 0;
+    if (hasMore) turns["a page turn"].push(await timeTurn(sitting, "PageDown", await differs(".page-controls")));
+    else turns["a turn to the next document"].push(await timeTurn(sitting, "s", await differs("article h2")));
+  }
+  for (const [job, times] of Object.entries(turns)) {
+    times.sort((a, b) => a - b);
+    printTiming(`${job}, the median of ${times.length}`, { seconds: times[times.length >> 1]! });
+    printTiming("the slowest of those", { seconds: times.at(-1)! });
   }
 }
+
+function inBrowser(...parts: readonly ((sitting: Sitting) => Promise<void>)[]): Suite {
+  return async (bench) => {
+    const browser = await launchBrowser();
+    const sitting = new Sitting(bench, await browser.newPage());
+    printTimingHeader();
+    try {
+      for (const part of parts) await part(sitting);
+    } finally {
+      sitting.stop();
+      await browser.close();
+    }
+  };
+}
+
+export const page = inBrowser(tagTen, scrollLongTable);
+export const pageOnPaper = inBrowser(turnPages);

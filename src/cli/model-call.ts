@@ -1,7 +1,7 @@
 import { Extractor } from "../fields/extractor.js";
 import type { FieldModel } from "../fields/model.js";
-import { readExamples } from "../formats/index.js";
-import { projectFile } from "../formats/project/index.js";
+import { readExamples, type WriteOptions } from "../formats/index.js";
+import { projectFile, readManifest } from "../formats/project/index.js";
 import { loadModel, loadRules, shippedKnowledge } from "../run/model-files.js";
 import type { ExtractorCall } from "./options.js";
 import { warn } from "./report.js";
@@ -39,4 +39,21 @@ export async function rulesFileOf(
   let file = rules;
   for (const path of examples) file ??= await projectFile(path, "rules");
   return file;
+}
+
+type FieldOptions = Pick<WriteOptions, "types" | "single">;
+
+/** The types and single fields that a call names, or else those that were set in a tagging project among its examples. */
+export async function fieldSettingsOf(
+  call: FieldOptions & { readonly examples?: readonly string[] | undefined },
+  fields: readonly string[],
+): Promise<FieldOptions> {
+  const projects = await Promise.all((call.examples ?? []).map(readManifest));
+  const settings = projects.flatMap((project) => project?.settings ?? []).filter(({ field }) => fields.includes(field));
+  return {
+    types: call.types?.length
+      ? call.types
+      : settings.flatMap(({ field, type }) => (type ? [[field, type] as const] : [])),
+    single: call.single?.length ? call.single : settings.filter(({ single }) => single).map(({ field }) => field),
+  };
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
 import { Piscina } from "piscina";
+import type { SourceDocument } from "../formats/index.js";
 import { packageFile } from "../package-file.js";
 import { InputError } from "../text/input-error.js";
 import type * as jobs from "./worker/jobs.js";
@@ -12,15 +13,13 @@ export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>
 
 /** A thread for slow work, so that the server always answers. It starts with its first job. */
 export class Background {
-  readonly #documents: () => ThreadData["documents"];
   /** Rises to tell the running job, and those that wait, that their results are no longer wanted. */
   readonly #round = new Int32Array(new SharedArrayBuffer(4));
+  #sent: readonly SourceDocument[] | undefined;
   #last: Promise<Outcome> | undefined;
   #pool: Piscina<Order, Outcome> | undefined;
 
-  constructor(documents: () => ThreadData["documents"]) {
-    this.#documents = documents;
-  }
+  constructor(readonly documents: () => readonly SourceDocument[]) {}
 
   /** Gives undefined if the job was stopped. */
   async run<Name extends keyof Jobs>(
@@ -32,12 +31,14 @@ export class Background {
       filename: packageFile("dist/page-worker.js"),
       minThreads: 1,
       maxThreads: 1,
-      workerData: { documents: this.#documents(), round: this.#round } satisfies ThreadData,
+      workerData: { round: this.#round } satisfies ThreadData,
     });
+    const documents = this.documents() === this.#sent ? undefined : this.documents();
+    this.#sent = this.documents();
     const { port1: interims, port2: port } = new MessageChannel();
     interims.on("message", onInterim);
     const outcome = this.#pool.run(
-      { name, input, round: Atomics.load(this.#round, 0), port },
+      { name, input, documents, round: Atomics.load(this.#round, 0), port },
       { transferList: [port] },
     );
     this.#last = outcome;
@@ -66,6 +67,7 @@ export class Report<Name extends keyof Jobs> {
   /** Rises whenever one of the above changes. */
   version = 0;
   #input: JobInput<Name> | undefined;
+  #documents: unknown;
   #work: Promise<void> | undefined;
 
   constructor(
@@ -77,7 +79,11 @@ export class Report<Name extends keyof Jobs> {
   /** Resolves when the result for the newest input is there, and never rejects. */
   async update(input: JobInput<Name>): Promise<void> {
     const last = new Map(Object.entries(this.#input ?? {}));
-    if (Object.entries(input).some(([key, value]) => last.get(key) !== value)) this.#work = this.#run(input);
+    const documents = this.background.documents();
+    if (documents !== this.#documents || Object.entries(input).some(([key, value]) => last.get(key) !== value)) {
+      this.#documents = documents;
+      this.#work = this.#run(input);
+    }
     while (this.isBusy) await this.#work;
   }
 

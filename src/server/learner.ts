@@ -2,7 +2,12 @@ import type { FieldModel } from "../fields/model.js";
 import type { Document, TaggedDocument } from "../text/document.js";
 import { Background } from "./background.js";
 
-type Examples = readonly TaggedDocument[];
+export interface LearningTask {
+  readonly examples: readonly TaggedDocument[];
+  /** Whether the full model is learned with a pretrained encoder too, and with which, if not the usual one. */
+  readonly meaning: boolean;
+  readonly encoder: string | undefined;
+}
 
 /**
  * Learns in the background, each time in three steps: a quick model for fresh proposals, the documents to tag next,
@@ -20,8 +25,8 @@ export class Learner {
   readonly #quick: Background;
   readonly #full: Background;
   #haveSuggestions: () => void = () => {};
-  #wanted: Examples | undefined;
-  #proposedFrom: Examples | undefined;
+  #wanted: LearningTask | undefined;
+  #proposedFrom: LearningTask | undefined;
   /** The round for `#wanted`. */
   #round: Promise<void> = Promise.resolve();
 
@@ -42,50 +47,72 @@ export class Learner {
   }
 
   /** Starts to learn from these examples, unless it has. Resolves when the full model is there, and never rejects. */
-  async learnFrom(examples: Examples): Promise<void> {
-    if (examples !== this.#wanted) {
-      this.#wanted = examples;
+  async learnFrom(task: LearningTask, startsQuick = true): Promise<void> {
+    if (task !== this.#wanted) {
+      this.#wanted = task;
       this.#full.stop();
-      this.#round = this.#runRound(examples);
+      this.#round = this.#runRound(task, startsQuick);
     }
+    await this.#idle();
+  }
+
+  /** Lets any round end first, and then goes from one full model to the next, with no quick one between. */
+  async refine(newest: () => LearningTask): Promise<void> {
+    await this.#idle();
+    await this.learnFrom(newest(), this.model === undefined);
+  }
+
+  async #idle(): Promise<void> {
     for (let awaited: Promise<void> | undefined; awaited !== this.#round; ) {
       awaited = this.#round;
       await awaited;
     }
   }
 
-  async #runRound(examples: Examples): Promise<void> {
+  async #runRound(task: LearningTask, startsQuick: boolean): Promise<void> {
     let problem: string | undefined;
     try {
-      await this.#learn(examples);
+      const hasValues = task.examples.some(({ spans, alternatives }) => spans.length > 0 || alternatives?.length);
+      if (startsQuick || !hasValues) await this.#learnQuickly(task, hasValues);
+      else this.#proposedFrom = task;
+      if (hasValues && task === this.#wanted) await this.#learnFully(task);
     } catch (error) {
       problem = `Learning failed. ${(error as Error).message}`;
     }
-    if (examples !== this.#wanted) return;
-    this.#proposedFrom = examples;
+    if (task !== this.#wanted) return;
+    this.#proposedFrom = task;
     this.problem = problem;
     this.#haveSuggestions();
     this.#announce(undefined);
   }
 
-  async #learn(examples: Examples): Promise<void> {
-    const isWanted = (): boolean => examples === this.#wanted;
-    const hasValues = examples.some(({ spans, alternatives }) => spans.length > 0 || alternatives?.length);
+  async #learnQuickly(task: LearningTask, hasValues: boolean): Promise<void> {
+    const { examples } = task;
+    const isWanted = (): boolean => task === this.#wanted;
     this.#announce(hasValues ? "Learning" : undefined);
     await this.#quick.idle();
     if (!isWanted()) return;
     this.model = hasValues ? await this.#quick.run("learnFields", { examples, quick: true }) : undefined;
-    this.#proposedFrom = examples;
+    this.#proposedFrom = task;
     if (!isWanted()) return this.onChange();
 
     this.#announce("Choosing what to tag next");
     this.suggested = (await this.#quick.run("suggestDocuments", { examples, model: this.model })) ?? [];
     this.#haveSuggestions();
-    if (!hasValues || !isWanted()) return;
+  }
 
+  async #learnFully(task: LearningTask): Promise<void> {
+    const { examples } = task;
+    const isWanted = (): boolean => task === this.#wanted;
     this.#announce("Refining");
-    const model = await this.#full.run("learnFields", { examples, quick: false });
-    if (isWanted()) this.model = model;
+    const model = task.meaning
+      ? await this.#full.run(
+          "learnWithMeaning",
+          task,
+          (step) => typeof step === "string" && isWanted() && this.#announce(step),
+        )
+      : await this.#full.run("learnFields", { examples, quick: false });
+    if (isWanted() && typeof model !== "string") this.model = model;
   }
 
   #announce(activity: string | undefined): void {

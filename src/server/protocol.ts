@@ -1,6 +1,8 @@
 /** What the server tells the page. Offsets count UTF-16 units, and a document is named by its place in the list. */
+import type { Identity } from "../fields/items/identities.js";
 import type { Scope } from "../fields/overruling.js";
-import type { Span, TaggedDocument, Value } from "../text/document.js";
+import type { FieldSettings } from "../formats/project/manifest.js";
+import type { PackedBoxes, Span, TaggedDocument, Value } from "../text/document.js";
 import type { Excerpt } from "../text/wording.js";
 
 /** What the user has said about one document. */
@@ -31,6 +33,12 @@ export function sameTags(a: Tags, b: Tags): boolean {
   return a === b || canonical(a) === canonical(b);
 }
 
+/** Of one dropped file. */
+export const MOST_FILE_MEGABYTES = 100;
+
+/** In pixels: of a page's picture, and of one to zoom into. */
+export const PICTURE_WIDTHS = [1400, 2800] as const;
+
 /** Names a document in a change. The key finds it even after a restart has given it another place. */
 export interface DocumentKey {
   readonly index: number;
@@ -46,6 +54,11 @@ export interface Status {
   /** The folders with which every id starts. */
   readonly root: string;
   readonly fields: readonly string[];
+  /** Those of each field, in the same order. */
+  readonly settings: readonly FieldSettings[];
+  readonly meaning: boolean;
+  /** In files, while some are still being read. */
+  readonly reading: { readonly done: number; readonly total: number } | undefined;
   readonly finished: number;
   /** The documents that were finished before these fields were added. */
   readonly finishedExcept: { readonly count: number; readonly fields: readonly string[] };
@@ -57,6 +70,14 @@ export interface Status {
   /** False while the proposals are being learned again. */
   readonly proposalsAreCurrent: boolean;
   readonly changes: Readonly<Record<Part, number>>;
+}
+
+/** Where a document's words stand on pages that can be drawn. */
+export interface PaperView {
+  readonly pages: readonly number[];
+  readonly firstPage: number;
+  readonly sizes: PackedBoxes["sizes"];
+  readonly words: readonly number[];
 }
 
 export interface DocumentView extends DocumentKey {
@@ -73,6 +94,11 @@ export interface DocumentView extends DocumentKey {
   readonly foundIsCurrent: boolean;
   /** What it takes to lay tags over `found`. */
   readonly scope: Scope;
+  readonly paper: PaperView | undefined;
+  /** Whether its text is set in columns, which only a font of one width keeps. */
+  readonly isAligned: boolean;
+  /** The arithmetic that held in the examples. */
+  readonly identities: readonly Identity[];
 }
 
 export interface TaggedEntry {
@@ -83,9 +109,10 @@ export interface TaggedEntry {
 
 export interface CellView {
   readonly text: string;
-  /** That of the least sure value. For an empty cell, the share of tagged documents that lack the field too. */
+  /** The chance that it is right, if it needs a look; otherwise the confidence of its least sure value. */
   readonly confidence: number;
-  readonly doubtful: boolean;
+  /** Why it needs a look. Empty if it does not. */
+  readonly reasons: readonly string[];
   /** Whether the user has settled the whole cell. */
   readonly checked: boolean;
 }

@@ -98,3 +98,8 @@ export function useAnswer<Name extends keyof Api>(
   }, [question, last]);
   return { answer: last.answer, failure: last.failure, waiting };
 }
+
+/** Has the server learn from each change to the tags, for as long as the component is shown. */
+export function useRefining(): void {
+  useAnswer("refine", {}, status.value!.changes.tags);
+}

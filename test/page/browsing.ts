@@ -1,4 +1,5 @@
 import type { Locator, Page } from "playwright-core";
+import { wordBoxes } from "../../src/text/boxes.js";
 
 /** Where some words of the open document are on the screen: the left edge of the first, and the right of the last. */
 function edgesOf(page: Page, words: string) {
@@ -53,12 +54,12 @@ export function openId(page: Page) {
   return page.locator("article h2 [title]").getAttribute("title") as Promise<string>;
 }
 
-export async function nameField(page: Page, name: string) {
-  await press(page, "f");
+export async function nameField(page: Page, name: string, key = "f") {
+  await press(page, key);
   await page.keyboard.type(name);
   await press(page, "Enter");
   await page.getByRole("button", { name: `Change ${name.replace(" ", "_")}`, exact: true }).waitFor();
-  await page.locator(".text:focus").waitFor();
+  await page.locator("#document:focus").waitFor();
 }
 
 /** Presses a key that turns to another document, and waits for that and its proposals. */
@@ -91,4 +92,28 @@ export async function clickTwice(target: Locator, between: () => Promise<unknown
     if (timestamp === now) await between();
   }
   await session.detach();
+}
+
+/** Drags over some words on the picture of the open document: the `nth` place where its text has them. */
+export async function dragOnPage(page: Page, words: string, nth = 0) {
+  const index = Number(new URLSearchParams(page.url().split("?")[1]).get("document"));
+  const answer = await fetch(new URL("api/document", page.url()), { method: "POST", body: JSON.stringify({ index }) });
+  const { text, paper } = await answer.json();
+  const start = text.split(words, nth + 1).join(words).length;
+  const boxes = wordBoxes({ ...paper, words: Int32Array.from(paper.words) }, { start, end: start + words.length });
+  const sheet = page.locator(".sheet").first();
+  const { width, height } = paper.sizes[0];
+  await sheet.evaluate(
+    (own, share) => own.parentElement!.scrollTo({ top: share * own.clientHeight - 80 }),
+    boxes[0].top / height,
+  );
+  const frame = (await sheet.boundingBox())!;
+  const [from, to] = [boxes[0], boxes.at(-1)!].map(({ left, right, top, bottom }) => [
+    frame.x + (frame.width * (left + right)) / 2 / width,
+    frame.y + (frame.height * (top + bottom)) / 2 / height,
+  ]);
+  await page.mouse.move(from[0], from[1]);
+  await page.mouse.down();
+  await page.mouse.move(to[0], to[1], { steps: 2 });
+  await page.mouse.up();
 }

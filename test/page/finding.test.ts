@@ -82,7 +82,7 @@ test("every change that a rule would make can be seen", async () => {
   const page = await begin("patterns", "");
   await page.getByLabel("Rules", { exact: true }).fill("always word: [(rent | from | ask | for | <num>)]");
   await page.getByRole("button", { name: /^Show more of the 3\d$/ }).click();
-  await eventually(() => page.locator(".passage").count()).toBeGreaterThan(30);
+  await eventually(() => page.locator("li .passage").count()).toBeGreaterThan(30);
   await page.getByRole("button", { name: "Discard" }).click();
 });
 
@@ -168,6 +168,8 @@ test("nothing is cut off or spills over in a narrow window, or at twice the size
   const views = {
     "tag?document=0": ".text",
     "table?document=0&field=rent": ".reasons h3",
+    "review?document=4&field=rent": ".answers",
+    "review?part=spot-check": ".sizes",
     patterns: ".learned",
     progress: ".score",
     topics: ".entries",

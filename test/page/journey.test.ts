@@ -47,10 +47,11 @@ test("from an empty project to a downloaded table", async () => {
   await cell.click();
   await dragOver(page, "Oak 5");
   await page.getByRole("heading", { name: /^Why (not )?.?Oak 5/ }).waitFor();
+  await page.getByText("The patterns behind it").click();
   await page.getByRole("heading", { name: "Learned from" }).waitFor();
   await expectAccessible(page);
   await dragOver(page, "Ash 1");
-  await page.getByRole("button", { name: "Use the selection" }).click();
+  await page.getByRole("button", { name: "Use the selection: Ash 1" }).click();
   await eventually(() => cell.innerText()).toBe("Ash 1");
   await saved(page);
 
@@ -66,7 +67,10 @@ test("from an empty project to a downloaded table", async () => {
     expect(file.suggestedFilename()).toBe(name);
     await file.saveAs(space.path(name));
     const table = await readTable(space.path(name));
-    expect([table.columns, ...table.rows.map(({ cells }) => cells)]).toEqual([["id", "guest", "room"], ...rows]);
+    expect([table.columns, ...table.rows.map(({ cells }) => cells)].map((row) => row.slice(0, 3))).toEqual([
+      ["id", "guest", "room"],
+      ...rows,
+    ]);
   }
   const lines = fromJsonLines(readFileSync(await (await download(page, "JSON Lines")).path(), "utf8"));
   expect(lines.map(({ id, spans }) => [id, ...spans.map(({ text }) => text)])).toEqual(rows);
@@ -105,10 +109,18 @@ test("the table is searched, filtered, sorted and corrected by keys; patterns an
   await page.getByText(/\d+ matches in 9 documents/).waitFor();
   await expectAccessible(page);
   const rules = page.getByLabel("Rules", { exact: true });
-  await page.getByRole("checkbox").first().click();
-  await eventually(() => space.read("gleanery-project/rules.txt")).toMatch(/^off start of guest: \[/);
-  await page.getByRole("checkbox", { checked: false }).first().click();
-  await eventually(() => space.read("gleanery-project/rules.txt")).toBe("");
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "Guest: Ben" })
+    .getByRole("button", { name: "Stop this value" })
+    .click();
+  await eventually(() => rules.inputValue()).toBe('never guest: "Ben Tolliver"\n');
+  expect(await server.table()).toContain("docs/7.txt,,Wren 8\n");
+  await press(page, "Control+z");
+  await eventually(() => rules.inputValue()).toBe("");
+  for (const sample of await page.getByLabel("What changes").getByRole("button").all())
+    await sample.dispatchEvent("click");
+  await page.getByText("What saving would change").waitFor();
   await rules.fill("never guest: <capz>");
   await page.getByLabel("What changes").getByText(/capz/).waitFor();
   await rules.fill("never guest: Ada Quill\nalways season: the [winter]");
@@ -120,7 +132,7 @@ test("the table is searched, filtered, sorted and corrected by keys; patterns an
   ]);
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByText("What your last save changed").waitFor();
-  expect(await server.download("table.csv")).toMatch(/^docs\/5.txt,,Moss 6,\n.*^docs\/8.txt,,,winter\n/ms);
+  expect(await server.table()).toMatch(/^docs\/5.txt,,Moss 6,\n.*^docs\/8.txt,,,winter\n/ms);
 
   await showView(page, "Progress");
   await page.getByText("Found 8 of 8 values.").waitFor();

@@ -22,7 +22,7 @@ function frozenProject() {
 test("a project of version 1 opens whole, and is not rewritten by being opened", async () => {
   const space = frozenProject();
   const server = await serve(space, "docs.jsonl --project old");
-  const table = await server.download("table.csv");
+  const table = await server.table();
   expect(table.split("\n").slice(0, 5)).toEqual([
     "id,venue,city,host",
     "a,Elsby Corn Exchange,Elsby,Ila Brenn",
@@ -38,7 +38,7 @@ test("a project of version 1 opens whole, and is not rewritten by being opened",
       { name: "jobs", seeds: 1 },
     ],
   });
-  expect(await server.ask("topicRules", { topic: "jobs" })).toContainEqual(
+  expect((await server.ask("topicRules", { topic: "jobs" })).items).toContainEqual(
     expect.objectContaining({ pattern: "s(ORG) v(say)", verdict: "rejected" }),
   );
   for (const [part, name] of Object.entries(PROJECT_FILES)) expect(space.read(`old/${name}`)).toBe(frozen(part));
@@ -46,7 +46,7 @@ test("a project of version 1 opens whole, and is not rewritten by being opened",
 
 test("a project from a later release is refused, by the page and by the commands", async () => {
   const space = frozenProject();
-  space.write({ "old/gleanery-project.json": frozen("manifest").replace('"version": 1', '"version": 2') });
+  space.write({ "old/gleanery-project.json": frozen("manifest").replace('"version": 1', '"version": 3') });
   for (const call of ["tag docs.jsonl --project old", "extract docs.jsonl --examples old"]) {
     expect(await space.run(call)).toMatchObject({ code: 1, stderr: expect.stringContaining("Update Gleanery") });
   }
@@ -70,7 +70,7 @@ const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom("", ...SCRA
 test.each(["manifest", "tags", "seeds"])("a damaged %s file is refused by name, or else can be saved again", (part) => {
   const { parse, format } = CODECS[part];
   const pieces = frozen(part).match(/"(?:\\.|[^"])*"|\w+|./gs)!;
-  expect(format(parse(frozen(part), "file"))).toBe(frozen(part));
+  expect(format(parse(frozen(part), "file"))).toBe(frozen(part).replace('"version": 1', '"version": 2'));
   fc.assert(
     fc.property(edits, (changes) => {
       const damaged = changes.reduce((all, [at, cut, put]) => all.toSpliced(at % all.length, cut, put), [...pieces]);

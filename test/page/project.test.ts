@@ -6,17 +6,19 @@ import { BOOKING_FILES, BOOKINGS, bookingValues, serve, spanOf } from "./serving
 const TAGS = "gleanery-project/tags.jsonl";
 const CALL = "docs --fields guest,room";
 
-test("the command gives the page's table from the project, rules included", async () => {
+test("the command gives the page's table from the project, rules and types included", async () => {
   const space = workspace(BOOKING_FILES);
   const server = await serve(space, CALL);
   for (const index of [2, 0, 1]) await server.tag(index, bookingValues(index));
   await server.tag(3, { guest: "Una" }, { partial: true, completeFields: ["guest"] });
   await server.ask("saveRules", { before: "", text: "never room: Wren 8\n" });
+  await server.ask("setField", { field: "guest", settings: { single: true, type: "number" } });
 
-  const table = await server.download("table.csv");
-  expect(table).toContain("docs/3.txt,Una,Rose 7\n");
-  expect(table).toContain("docs/7.txt,Ben Tolliver,\n");
-  expect((await space.output("extract docs --examples gleanery-project")).replaceAll("\r\n", "\n")).toBe(table);
+  const table = await server.table();
+  expect(table).toContain("docs/3.txt,Una,,Rose 7\n");
+  expect(table).toContain("docs/7.txt,Ben Tolliver,,\n");
+  const extracted = await space.output("extract docs --examples gleanery-project");
+  expect(extracted.replaceAll("\r\n", "\n")).toBe(await server.download("table.csv"));
   expect(fromJsonLines(space.read(TAGS)).map(({ id }) => id)).toEqual([0, 1, 2, 3].map((n) => `docs/${n}.txt`));
 });
 
@@ -26,9 +28,9 @@ test("a mistake in the rules file lets the page open, but no table be downloaded
   const before = "never room: <capz>\n";
   space.write({ "gleanery-project/rules.txt": before });
   const server = await serve(space, CALL);
-  expect(await server.download("table.csv")).toMatch(/not ready to download.*rules\.txt:1: .*capz/);
+  expect(await server.table()).toMatch(/not ready to download.*rules\.txt:1: .*capz/);
   await server.ask("saveRules", { before, text: "always room: Room: [<caps> <num>]\n" });
-  expect(await server.download("table.csv")).toContain("docs/0.txt,,Teal 4\n");
+  expect(await server.table()).toContain("docs/0.txt,,Teal 4\n");
 });
 
 test("killing the server in the middle of saving loses nothing that was confirmed", async () => {
@@ -120,7 +122,7 @@ test("a new field is unknown in the documents finished before it, and fields can
   await server.ask("addField", { name: "__proto__" });
   await server.tag(1, { guest: "Oro Vask", ["__proto__"]: "Plum 9" });
   await server.tag(2, { guest: "Pim Sutter", ["__proto__"]: "Fern 2" });
-  expect(await server.download("table.csv")).toContain("id,guest,__proto__\ndocs/0.txt,Ila Brenn,Teal 4\n");
+  expect(await server.table()).toContain("id,guest,__proto__\ndocs/0.txt,Ila Brenn,Teal 4\n");
 
   await server.ask("renameField", { field: "guest", name: "constructor" });
   await server.ask("removeField", { field: "__proto__" });
@@ -153,7 +155,7 @@ test("examples added to a project say nothing of its other fields, and none is d
   for (const index of [0, 1, 2]) await first.tag(index, bookingValues(index));
   const server = await serve(space, "docs --examples more.jsonl");
   expect((await server.ask("document", { index: 5 })).tags).toMatchObject({ partial: true, completeFields: ["guest"] });
-  expect(await server.download("table.csv")).toContain("docs/5.txt,Ada Quill,Moss 6\n");
+  expect(await server.table()).toContain("docs/5.txt,Ada Quill,Moss 6\n");
   expect(fromJsonLines(space.read(TAGS))).toHaveLength(4);
 });
 
@@ -163,9 +165,11 @@ test("a field that only a rule has is found in finished documents too, and its r
   for (const index of [0, 1, 2]) await server.tag(index, bookingValues(index));
   const rules = "always number: Booking [<num>]\n";
   await server.ask("saveRules", { before: "", text: rules });
-  const table = await server.download("table.csv");
+  const table = await server.table();
   expect(table).toContain("docs/0.txt,Ila Brenn,Teal 4,70\n");
-  expect((await space.output("extract docs --examples gleanery-project")).replaceAll("\r\n", "\n")).toBe(table);
+  expect((await space.output("extract docs --examples gleanery-project --no-check")).replaceAll("\r\n", "\n")).toBe(
+    table,
+  );
 
   const rejected = [spanOf(BOOKING_FILES["docs/3.txt"], "number", "73")];
   await server.tag(3, {}, { partial: true, rejected });
@@ -180,7 +184,7 @@ test("a download follows the files, even after the project's folder has been rep
   renameSync(space.path("gleanery-project"), space.path("old"));
   cpSync(space.path("old"), space.path("gleanery-project"), { recursive: true });
   space.write({ "gleanery-project/rules.txt": "always number: Booking [<num>]\n" });
-  expect(await server.download("table.csv")).toContain("docs/0.txt,70\n");
+  expect(await server.table()).toContain("docs/0.txt,70\n");
 });
 
 test("a lock that is never given up is named", async () => {

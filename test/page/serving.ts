@@ -30,6 +30,11 @@ export async function serve(space: Workspace, call: string) {
     async download(name: string) {
       return (await (await fetch(`${address}download/${name}`)).text()).replaceAll("\r\n", "\n");
     },
+    /** The table as CSV, without its last column, which says what to check. */
+    async table() {
+      const csv = await this.download("table.csv");
+      return csv.startsWith("{") ? csv : csv.replace(/,(?:"(?:[^"]|"")*"|[^,"\n]*)$/gm, "");
+    },
     async kill() {
       running.child.kill("SIGKILL");
       await running.ended;

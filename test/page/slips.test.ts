@@ -194,6 +194,7 @@ test("settling a cell of a rule's column changes that cell alone, for the comman
   await saved(page);
   const after = await project.learned();
   expect(after).toBe(before.replace("Wren 8,77", "Wren 8,"));
+  expect((await space.run("extract docs --examples gleanery-project")).stdout.replaceAll("\r\n", "\n")).toBe(after);
 
   await page.goto(`${project.server.address}#tag?document=5`);
   await page.getByText("3 finished").waitFor();

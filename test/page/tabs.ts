@@ -3,8 +3,10 @@ import type { Browser, BrowserContext, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 
+const PATIENCE_MS = Number(process.env.PAGE_PATIENCE_MS ?? 90_000);
+
 /** `expect.poll`, with patience for a busy machine. */
-export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: 60_000 });
+export const eventually = <T>(read: () => T | Promise<T>) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** One browser for a file's tests; a tab opened `beside` another shares its storage. A test fails if a tab throws, breaks its policy, or asks for anything elsewhere. */
 export function useBrowser() {
@@ -17,14 +19,16 @@ export function useBrowser() {
     const context: BrowserContext = beside?.context() ?? (await browser.newContext());
     const page = await context.newPage();
     const faults: string[] = [];
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
     page.on(
       "request",
       (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
     );
-    onTestFinished(async () => {
+    onTestFinished(async ({ task }) => {
+      const folder = task.result?.state === "fail" && !page.isClosed() && process.env.PAGE_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: `${folder}/${task.name.slice(0, 12).replace(/\W/g, "-")}.png` });
       await context.close();
       expect(faults).toEqual([]);
     });

@@ -6,7 +6,7 @@ import { loadModel, loadRules } from "../../run/model-files.js";
 import { InputError } from "../../text/input-error.js";
 import { counted, withCommas } from "../../text/wording.js";
 import { type LearnCall, wordListFiles } from "../learn-options.js";
-import { rulesFileOf } from "../model-call.js";
+import { fieldSettingsOf, rulesFileOf } from "../model-call.js";
 import { encoderReports, note, warn, withReports } from "../report.js";
 
 export interface ExtractCall extends LearnCall, Omit<ExtractFilesOptions, "rules"> {
@@ -54,7 +54,7 @@ export async function extract(inputs: readonly string[], call: ExtractCall): Pro
     if (call.keepColumns && inputs.includes("-")) await keepStandardInput();
     const { learnAndReport } = await import("./learn.js");
     const { model, sample } = await learnAndReport(inputs, { ...options, examples, twice: true });
-    const all = { ...options, fields: undefined };
+    const all = { ...options, ...(await fieldSettingsOf(call, model.fields)), fields: undefined };
     summarise(await withReports((reports) => extractFiles(sample.corpus, model, { ...all, ...reports })), inputs, call);
   } else {
     const model = call.model === undefined ? undefined : await loadModel(call.model);

@@ -10,11 +10,17 @@ export function addTagCommand(program: Command): void {
     .command("tag")
     .summary("tag documents in your browser, and watch the table fill")
     .description("Serve the tagging page on this machine, and print its address. It learns while you tag.")
-    .argument("<documents...>", "files, folders, globs, or - for standard input")
+    .argument("[documents...]", "files, folders, globs, or - for standard input; with none, drop them on the page")
     .option("--project <folder>", "where your tags and rules are kept", "gleanery-project")
-    .option("--port <number>", "default: any free one", wholeNumberFrom(0, 65535))
+    .option("--port <number>", "default: the project's usual one, or else any free one", wholeNumberFrom(0, 65535))
+    .option("--no-open", "without documents, only print the address, and start no browser")
     .addOption(examplesOption())
-    .addHelpText("after", examples("tag letters/", "tag server.log --lines --project log-tags --fields user,address"))
+    .addOption(meaningOption())
+    .addOption(encoderOption())
+    .addHelpText(
+      "after",
+      examples("tag", "tag letters/", "tag server.log --lines --project log-tags --fields user,address"),
+    )
     .action(async (inputs: string[], options: TagCall) => (await import("../actions/tag.js")).tag(inputs, options));
   addExampleOptions(addReadOptions(command));
 }

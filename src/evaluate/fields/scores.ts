@@ -1,6 +1,7 @@
 import { foldMentions, valueKey } from "../../fields/cells.js";
 import { sum } from "../../numeric/arrays.js";
 import type { TaggedDocument } from "../../text/document.js";
+import { firstIndex } from "../../text/offsets.js";
 import type { Marked, Outcome } from "./outcomes.js";
 
 /** A share from 0 to 1, with the range in which it would lie on many more such documents, 19 times in 20. */
@@ -179,4 +180,30 @@ export function outlookOf(fewer: readonly Marked[], more: readonly Marked[], fie
   if (1 - value < SMALL_GAIN) return { verdict: "nearly-all", gain };
   const isLevel = gain.high < SMALL_GAIN && more.length >= ENOUGH_DOCUMENTS;
   return { verdict: isLevel ? "level" : gain.low > 0 ? "rising" : "unclear", gain };
+}
+
+/**
+ * The share of a population that is right at the least, with 95% confidence, when a sample drawn from it without
+ * replacement had so many wrong. It is exact: 1 − K/N for the largest K at which P(X ≤ wrong) is still over 5%, where
+ * P(X = x) = C(K, x) C(N − K, n − x) / C(N, n).
+ */
+export function leastShareRight({
+  population,
+  sample,
+  wrong,
+}: Record<"population" | "sample" | "wrong", number>): number {
+  const logChoose = (all: number, some: number): number => {
+    let total = some > all ? -Infinity : 0;
+    for (let taken = 0; taken < Math.min(some, all); taken++) total += Math.log((all - taken) / (taken + 1));
+    return total;
+  };
+  const isRuledOut = (inAll: number): boolean => {
+    let chance = 0;
+    for (let seen = 0; seen <= wrong; seen++)
+      chance += Math.exp(
+        logChoose(inAll, seen) + logChoose(population - inAll, sample - seen) - logChoose(population, sample),
+      );
+    return chance <= 0.05;
+  };
+  return 1 - (firstIndex(population + 1, isRuledOut) - 1) / population;
 }

@@ -179,7 +179,8 @@ export class Checker {
     for (const cell of this.#cells) unchosen += cell.unchosen;
     const unrest = Math.log(unchosen / (values.length + 1));
     const example = this.#extractor.exampleFor(document);
-    const isOpen = ({ field }: FieldCell): boolean => !example || !isSettled(example, field, model!);
+    const isOpen = ({ field }: FieldCell): boolean =>
+      !example || !isSettled(example, field, model ?? { fields: [], overlaps: [] });
     const isUnlike = !example && this.#isUnlike(document);
     const checks: CellCheck[] = [];
     let isRowSure = values.length > 0;

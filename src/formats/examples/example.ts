@@ -1,6 +1,6 @@
 import type { TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import type { ReadOptions, Warn } from "../documents/source.js";
+import type { ReadOptions, SourceDocument, Warn } from "../documents/source.js";
 import type { OffsetUnit } from "../names.js";
 
 export interface ExampleOptions extends ReadOptions {
@@ -16,6 +16,8 @@ export interface ExampleOptions extends ReadOptions {
   readonly offsets?: OffsetUnit | undefined;
   /** The files, folders or globs in which to look for the documents that a spreadsheet names. */
   readonly documents?: readonly string[] | undefined;
+  /** Documents that have been read already. A spreadsheet then names only these, and no file is looked for. */
+  readonly among?: readonly SourceDocument[] | undefined;
   /** What would be skipped with a warning is an error. */
   readonly strict?: boolean | undefined;
   /** Told of each spreadsheet whose rows name documents, and which so holds none itself. */

@@ -41,17 +41,25 @@ export async function findNamedDocuments(
   const looseMatches = (id: string): SourceDocument[][] =>
     [...new Set(namesOf(id).map((name) => loose.get(withoutZeros(name))))].filter((list) => list !== undefined);
 
+  const found = (): Map<string, SourceDocument[]> => new Map(names.map((name) => [name, matches(name)]));
+
+  function note(document: SourceDocument): void {
+    exact.get(document.id)?.push(document);
+    for (const list of looseMatches(document.id)) list.push(document);
+  }
+
   async function search(files: readonly InputFile[]): Promise<void> {
     if (files.some(({ path }) => path === STANDARD_INPUT)) await keepStandardInput();
     for await (const documents of openFiles(files, options)) {
-      for (const document of documents) {
-        exact.get(document.id)?.push(document);
-        for (const list of looseMatches(document.id)) list.push(document);
-      }
+      documents.forEach(note);
       if (names.every((name) => exact.get(name)!.length > 0)) return;
     }
   }
 
+  if (options.among) {
+    options.among.forEach(note);
+    return found();
+  }
   // Files with the right names come first, which spares opening a whole folder of PDFs for the sake of ten.
   const files = (await listInputs(options.documents ?? [], options)).filter(({ path }) => path !== sheet);
   await search(files.filter(({ path }) => looseMatches(path).length > 0));
@@ -62,5 +70,5 @@ export async function findNamedDocuments(
     const path = paths.find((candidate) => statOrNothing(candidate)?.isFile());
     if (path !== undefined) await search([{ path, size: 0, found: true }]);
   }
-  return new Map(names.map((name) => [name, matches(name)]));
+  return found();
 }

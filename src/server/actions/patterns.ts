@@ -1,22 +1,26 @@
 import * as z from "zod/mini";
+import { valueKey } from "../../fields/cells.js";
+import { describeField } from "../../fields/explain/describe-model.js";
 import { type ListedPattern, listPatterns } from "../../fields/explain/list-patterns.js";
+import { type StopRule, stopRules } from "../../fields/explain/stop-rules.js";
 import { ANY_FIELD, type FieldModel, ROLES, type Role } from "../../fields/model.js";
-import { applyTags } from "../../fields/overruling.js";
 import { parsePattern } from "../../fields/pattern.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { Scorer } from "../../fields/scorer.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
 import { shippedKnowledge as knowledge } from "../../run/model-files.js";
-import type { Span } from "../../text/document.js";
+import type { Span, Value } from "../../text/document.js";
+import type { Collection } from "../project/collection.js";
 import type { Passage } from "../protocol.js";
 import { rememberLast } from "../remember.js";
 import type { Session } from "../session.js";
-import { applierOf } from "../table/table.js";
+import { ProjectExtractor } from "../table/table.js";
 import { action, conflict, count, nothing } from "./action.js";
 
 /** Trials run at each keystroke, in the thread that answers the page, so they take a sample. */
 const TRIAL_SAMPLE = { maxDocuments: 2000, maxCharacters: 500_000 } as const;
 const PATTERNS_A_FIELD = 12;
+const COMMON_VALUES = 8;
 
 /** Some places, out of all those found in the documents tried. */
 export interface Findings {
@@ -24,7 +28,7 @@ export interface Findings {
   readonly passages: readonly Passage[];
 }
 
-const trialIndexes = rememberLast(({ collection }: Session): number[] => {
+const trialIndexes = rememberLast((collection: Collection): number[] => {
   const indexes = collection.sample(TRIAL_SAMPLE).flatMap((document) => collection.indexesOf(document));
   return [...new Set(indexes)].sort((a, b) => a - b);
 });
@@ -51,7 +55,7 @@ function matches(
   const alone = [{ label, role, pattern: parsePattern(pattern), weight: 1 }];
   const scorer =
     model && [...model.fields, ANY_FIELD].includes(label) && new Scorer({ ...model, patterns: alone }, knowledge);
-  const indexes = trialIndexes(session);
+  const indexes = trialIndexes(session.collection);
   const places = indexes.flatMap((index) => {
     if (!scorer) return [];
     const tokens = scorer.read(session.collection.at(index));
@@ -71,17 +75,14 @@ function trial(
   text: string,
   model: FieldModel | undefined,
   session: Session,
-): { values: Span[][]; warnings: readonly string[] } {
-  const { collection, overlay } = session;
-  const { extractor, find } = applierOf(model, parseRules(text, PROJECT_FILES.rules), collection);
-  const values = trialIndexes(session).map((index) => {
-    const record = overlay.tagged.get(index);
-    return record ? applyTags(record, find(index), overlay.scope) : [...find(index)];
-  });
+): { values: Value[][]; warnings: readonly string[] } {
+  const { collection } = session;
+  const extractor = new ProjectExtractor(model, parseRules(text, PROJECT_FILES.rules), session);
+  const values = trialIndexes(collection).map((index) => extractor.extract(collection.at(index)));
   return { values, warnings: extractor.warnings };
 }
 
-const baseline = rememberLast((text: string, model: FieldModel | undefined, session: Session, _tags: unknown) =>
+const baseline = rememberLast((text: string, model: FieldModel | undefined, session: Session, _overlay: unknown) =>
   trial(text, model, session),
 );
 
@@ -91,10 +92,10 @@ function preview(
   session: Session,
 ): { tried: number; gained: Findings; lost: Findings; warnings: readonly string[] } {
   const { learner, folder, rules } = session;
-  const indexes = trialIndexes(session);
+  const indexes = trialIndexes(session.collection);
   const { values, warnings } = trial(text, learner.model, session);
   const inUse = rules.mistake && before === folder.contents.rules ? "" : before;
-  const earlier = baseline(inUse, learner.model, session, folder.contents.tags).values;
+  const earlier = baseline(inUse, learner.model, session, session.overlay).values;
   const keyOf = ({ start, end, label }: Span): string => `${start} ${end} ${label}`;
   const onlyIn = (some: Span[][], others: Span[][]): Findings =>
     findings(
@@ -109,11 +110,47 @@ function preview(
 }
 
 async function saveRules({ before, text }: { before: string; text: string }, session: Session): Promise<void> {
-  applierOf(undefined, parseRules(text, PROJECT_FILES.rules), session.collection);
+  new ProjectExtractor(undefined, parseRules(text, PROJECT_FILES.rules), session);
   await session.folder.change(({ rules }) => {
     if (rules !== before) throw conflict("The rules", "Copy your own lines, then discard them to see the saved ones.");
     return { rules: text };
   });
+}
+
+/** Adds or removes one line, and so gets in the way of no other change to the rules. */
+function setRule({ line, isPresent }: { line: string; isPresent: boolean }, { folder }: Session): Promise<void> {
+  return folder.change(({ rules }) => {
+    const others = rules.split(/(?<=\n)/).filter((other) => other.trim() !== line);
+    return { rules: others.join("").replace(/(?<=[^\n])$/, "\n") + (isPresent ? `${line}\n` : "") };
+  });
+}
+
+export interface CommonValue {
+  readonly passage: Passage;
+  /** The rule that would stop it, unless that would also stop one of the user's tags. */
+  readonly stop: StopRule | undefined;
+  readonly documents: number;
+}
+
+/** What a field is found to be in most documents. A wrong value that keeps coming is near the top. */
+function commonValues({ field }: { field: string }, session: Session): CommonValue[] {
+  const { collection, learner, folder, overlay, rules } = session;
+  const { values } = baseline(rules.mistake ? "" : folder.contents.rules, learner.model, session, overlay);
+  const found = new Map<string, { index: number; value: Value; indexes: Set<number> }>();
+  trialIndexes(collection).forEach((index, place) => {
+    for (const value of values[place]!.filter(({ label, confidence }) => label === field && confidence < 1)) {
+      const key = valueKey(value.text);
+      if (!found.get(key)?.indexes.add(index)) found.set(key, { index, value, indexes: new Set([index]) });
+    }
+  });
+  return [...found.values()]
+    .sort((a, b) => b.indexes.size - a.indexes.size || a.value.confidence - b.value.confidence)
+    .slice(0, COMMON_VALUES)
+    .map(({ index, value, indexes }) => ({
+      passage: collection.passage(index, value),
+      stop: stopRules(session.extractor, collection.at(index), value).find(({ rule }) => !rule.endsWith("]")),
+      documents: indexes.size,
+    }));
 }
 
 const ruleChange = z.object({ before: z.string(), text: z.string() });
@@ -125,6 +162,11 @@ export const PATTERNS = {
     return listed(session.learner.model);
   }),
   matches: action(z.object({ label: z.string(), role: z.enum(ROLES), pattern: z.string(), shown: count }), matches),
+  commonValues: action(z.object({ field: z.string() }), commonValues),
+  setRule: action(z.object({ line: z.string(), isPresent: z.boolean() }), setRule),
+  description: action(z.object({ field: z.string() }), ({ field }, { learner: { model } }) =>
+    model?.fields.includes(field) ? describeField(model, field, { knowledge }) : [],
+  ),
   rules: action(nothing, (_, { folder }) => folder.contents.rules),
   previewRules: action(z.extend(ruleChange, { shown: count }), preview),
   saveRules: action(ruleChange, saveRules),

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Passage } from "../protocol.js";
 import type { Session } from "../session.js";
 import type { Quality } from "../worker/quality.js";
@@ -28,4 +29,10 @@ function progress(_: unknown, { quality, examples, rules, collection, overlay }:
   };
 }
 
-export const PROGRESS = { progress: action(nothing, progress) };
+export const PROGRESS = {
+  progress: action(nothing, progress),
+  setMeaning: action(z.object({ meaning: z.boolean() }), async ({ meaning }, session) => {
+    await session.folder.change(({ manifest }) => ({ manifest: { ...manifest, meaning: meaning || undefined } }));
+    void session.catchUp();
+  }),
+};

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { explain } from "../../fields/explain/explain.js";
 import type { Explanation } from "../../fields/explain/explanation.js";
+import { type StopRule, stopRules } from "../../fields/explain/stop-rules.js";
 import type { SourceDocument } from "../../formats/index.js";
 import type { Span } from "../../text/document.js";
 import { excerpt } from "../../text/wording.js";
@@ -9,10 +10,9 @@ import type { RowView } from "../protocol.js";
 import { rememberLast } from "../remember.js";
 import { Search } from "../search.js";
 import type { Session } from "../session.js";
-import { cellMaker } from "../table/cells.js";
 import { chooseRows, type TableQuery, tableQuery } from "../table/query.js";
 import type { Overlay } from "../table/table.js";
-import { action, count, span } from "./action.js";
+import { action, count, nothing, span } from "./action.js";
 
 /** The latest orders of the rows, by name. A tab in which a cell is open asks for its own again, so that no row moves. */
 const orders = new Map<string, readonly number[]>();
@@ -26,9 +26,9 @@ function keepOrder(name: string, indexes: readonly number[]): string {
 }
 
 /** Scrolling asks for one window after another of the same order. */
-const orderOf = rememberLast((query: string, { collection, table }: Session, overlay: Overlay, _version: number) => ({
+const orderOf = rememberLast((query: string, { collection, cells }: Session, overlay: Overlay, _version: number) => ({
   name: randomUUID(),
-  indexes: chooseRows(JSON.parse(query), { ...collection, tagged: overlay.tagged, cellsOf: cellMaker(table, overlay) }),
+  indexes: chooseRows(JSON.parse(query), { ...collection, tagged: overlay.tagged, cells }),
 }));
 
 function whyNoText({ text, unreadable, problem }: SourceDocument): string | undefined {
@@ -41,18 +41,16 @@ function rows(
   session: Session,
 ): { total: number; from: number; order: string; rows: RowView[] } {
   const { collection, table, overlay } = session;
-  void session.catchUp();
-  void table.fill(session.applier.find);
+  void table.fill(session.checker);
   const { name, indexes: order } = orders.has(held)
     ? { name: held, indexes: orders.get(held)! }
     : orderOf(JSON.stringify(query), session, overlay, table.version);
   const search = new Search(query.search);
   const indexes = order.slice(from, from + count);
   table.hurry(indexes);
-  const cellsOf = cellMaker(table, overlay);
   const viewRow = (index: number): RowView => {
     const document = collection.at(index);
-    const cells = cellsOf(index);
+    const cells = session.cells.of(index);
     const [match] = search.matches(document.text);
     return {
       index,
@@ -68,14 +66,21 @@ function rows(
 /** Undefined where nothing has been learned about the field. */
 function why(
   { index, span }: { index: number; span: Span },
-  { applier: { extractor }, collection }: Session,
-): Explanation | undefined {
+  { extractor, collection }: Session,
+): (Explanation & { stops: StopRule[] }) | undefined {
   if (!extractor.fields.includes(span.label)) return undefined;
   const document = collection.at(index);
-  return explain(extractor, document, { value: span, field: span.label, top: 4 })[0];
+  const [explanation] = explain(extractor, document, { value: span, field: span.label, top: 4 });
+  return (
+    explanation && {
+      ...explanation,
+      stops: explanation.reason.cause === "patterns" ? stopRules(extractor, document, span) : [],
+    }
+  );
 }
 
 export const TABLE = {
+  refine: action(nothing, (_, session) => void session.refine()),
   why: action(z.object({ index: count, span }), why),
   rows: action(
     z.extend(tableQuery, { from: count, count: count.check(z.lte(1000)), order: z.optional(z.string()) }),

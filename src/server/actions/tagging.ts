@@ -1,8 +1,19 @@
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod/mini";
+import { keepSingle } from "../../fields/cells.js";
+import { shortenedFields } from "../../fields/checks/profile.js";
+import { fieldSettings } from "../../formats/project/manifest.js";
 import type { Span } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
-import { addField, changeField, fieldsOf, restoreField, saysAnything, taggedFields } from "../project/names.js";
+import {
+  addField,
+  changeField,
+  fieldsOf,
+  restoreField,
+  saysAnything,
+  setField,
+  taggedFields,
+} from "../project/names.js";
 import {
   type DocumentKey,
   type DocumentView,
@@ -36,9 +47,13 @@ function allSpans(tags: Tags): Span[] {
   return [...learnedSpans(tags), ...(tags.rejected ?? []), ...(tags.overrides ?? [])];
 }
 
-function viewDocument({ index }: { index: number }, session: Session): DocumentView {
+async function viewDocument({ index }: { index: number }, session: Session): Promise<DocumentView> {
+  await session.until(() => index < session.collection.documents.length);
   const { collection, folder, learner, overlay } = session;
-  const { id, text, problem } = collection.at(index);
+  const document = collection.at(index);
+  const { id, text, problem, source, pages = [0], firstPage = 1, boxes } = document;
+  const found = keepSingle(session.extractor.beforeTags(document), session.single, shortenedFields(learner.model));
+  for (const place of [0, 1]) session.pictures.prepare(document, place);
   return {
     index,
     key: collection.keyOf(index),
@@ -48,17 +63,25 @@ function viewDocument({ index }: { index: number }, session: Session): DocumentV
     changed: collection.changedSince(folder.contents.tags).has(index),
     tags: tagsOf(overlay.tagged.get(index)),
     // The model may still have a field that has just been renamed.
-    found: session.applier.find(index).filter(({ label }) => overlay.columns.includes(label)),
+    found: found.filter(({ label }) => overlay.columns.includes(label)),
     foundIsCurrent: learner.isCurrent,
     scope: overlay.scope,
+    paper: source && boxes ? { pages, firstPage, sizes: boxes.sizes, words: [...boxes.words] } : undefined,
+    isAligned: boxes !== undefined || (text.slice(0, 5000).match(/\S(?: {3,}|\t)\S/g)?.length ?? 0) > 2,
+    identities: learner.model?.identities ?? [],
   };
 }
 
 /** Refuses unless the project still says `before`. A change that comes twice, its answer having been lost, is no fault. */
-function saveTags(
+async function saveTags(
   { before, after, ...document }: DocumentKey & { before: Tags; after: Tags },
   session: Session,
 ): Promise<void> {
+  // After a restart, a change may come before its document has been read.
+  await session.until(
+    () =>
+      document.index < session.collection.documents.length && session.collection.keyOf(document.index) === document.key,
+  );
   const { collection, folder } = session;
   const index = collection.locate(document);
   const { id, text } = collection.at(index);
@@ -104,15 +127,24 @@ async function removeField(
 
 /** The best suggestion that is neither finished nor seen; failing that, the first such document. */
 async function next({ seen }: { seen: number[] }, session: Session): Promise<{ index?: number }> {
-  const { collection, learner } = session;
+  const { learner, intake, pictures } = session;
   session.quality.stop();
   void session.catchUp();
-  await Promise.race([learner.firstSuggestions, setTimeout(PATIENCE_MS)]);
-  const [passed, { tagged }] = [new Set(seen), session.overlay];
+  if (!intake.progress) await Promise.race([learner.firstSuggestions, setTimeout(PATIENCE_MS)]);
+  const passed = new Set(seen);
   const isOpen = (index: number): boolean =>
-    !passed.has(index) && collection.at(index).text.trim() !== "" && (tagged.get(index) ?? UNTAGGED).partial === true;
-  const suggested = learner.suggested.flatMap((document) => collection.indexesOf(document));
-  return { index: suggested.find(isOpen) ?? [...collection.documents.keys()].find(isOpen) };
+    !passed.has(index) &&
+    /\S/.test(session.collection.at(index).text) &&
+    (session.overlay.tagged.get(index) ?? UNTAGGED).partial === true;
+  const best = (): number | undefined =>
+    learner.suggested.flatMap((document) => session.collection.indexesOf(document)).find(isOpen) ??
+    [...session.collection.documents.keys()].find(isOpen);
+  await session.until(() => best() !== undefined);
+  const index = best();
+  if (index === undefined) return {};
+  passed.add(index);
+  for (const soon of [index, best()]) if (soon !== undefined) pictures.prepare(session.collection.at(soon));
+  return { index };
 }
 
 /** The changed documents come first: their tags no longer count in the table. */
@@ -137,9 +169,13 @@ export const TAGGING = {
   saveTags: action(z.object({ ...documentKey, before: tags, after: tags }), saveTags),
   next: action(z.object({ seen: z.array(count) }), next),
   tagged: action(nothing, listTagged),
-  addField: action(z.object({ name: z.string() }), ({ name }, { folder }) =>
-    folder.change((contents) => addField(contents, name)),
+  addField: action(z.object({ name: z.string(), item: z.optional(z.boolean()) }), ({ name, item }, { folder }) =>
+    folder.change((contents) => addField(contents, name, item)),
   ),
+  setField: action(z.object({ field: z.string(), settings: fieldSettings }), ({ field, settings }, { folder }) =>
+    folder.change((contents) => setField(contents, field, settings)),
+  ),
+  learn: action(nothing, (_, session) => void session.catchUp()),
   renameField: action(z.object({ field: z.string(), name: z.string() }), async ({ field, name }, session) => {
     await session.folder.change((contents) => changeField(contents, field, name));
     void session.catchUp();

@@ -92,6 +92,7 @@ async function wholeFindings(session: Session): Promise<ReturnType<typeof placed
   const refuse = (fix: string): InputError =>
     new InputError("topics-not-whole", { problem: "The file cannot be downloaded.", fix });
   if (sampleSize(session)) throw refuse("The page reads only a sample. Use `gleanery topics label` or `events`.");
+  await session.intake.idle();
   await catchUp(session);
   if (session.topics.problem) throw refuse(session.topics.problem);
   return placed(session.topics.result, session);

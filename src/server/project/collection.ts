@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { SourceDocument } from "../../formats/index.js";
 import { type SampleLimits, Sampler } from "../../run/sample.js";
 import type { Document, Span } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { excerpt } from "../../text/wording.js";
+import type { PageDocument } from "../intake.js";
 import type { DocumentKey, Passage } from "../protocol.js";
 
 export function hashOf(text: string): string {
@@ -30,7 +30,7 @@ export class Collection {
   #byText: ReadonlyMap<string, number> | undefined;
   readonly #attached = new WeakMap<readonly Document[], ReadonlyMap<number, Document>>();
 
-  constructor(readonly documents: readonly SourceDocument[]) {
+  constructor(readonly documents: readonly PageDocument[]) {
     documents.forEach(({ id }, index) => {
       if (!this.#byId.get(id)?.push(index)) this.#byId.set(id, [index]);
     });
@@ -39,7 +39,7 @@ export class Collection {
       .replace(/[^/]*$/, "");
   }
 
-  at(index: number): SourceDocument {
+  at(index: number): PageDocument {
     const document = this.documents[index];
     if (document) return document;
     throw new InputError("no-document", { problem: `There is no document ${index}.`, fix: "Reload the page." });
@@ -64,7 +64,7 @@ export class Collection {
     return { index, id, start, end, label, ...excerpt(text, { start, end }) };
   }
 
-  sample(limits: SampleLimits): SourceDocument[] {
+  sample(limits: SampleLimits): PageDocument[] {
     const sampler = new Sampler(limits);
     for (const document of this.documents) if (!document.unreadable) sampler.add(document);
     return sampler.documents();

@@ -1,9 +1,13 @@
-/** Adding, renaming and removing fields and topics. Each gives the parts of the project that change. */
+/** Adding, setting, renaming and removing fields and topics. Each gives the parts of the project that change. */
+
+import { settleItems } from "../../fields/items/numbering.js";
 import { MAX_FIELDS, valuesOf } from "../../fields/learn/training-set.js";
 import { parseRules } from "../../fields/rules/rules-file.js";
 import { PROJECT_FILES } from "../../formats/project/index.js";
+import type { FieldSettings, Manifest } from "../../formats/project/manifest.js";
 import { compareSpans, isComplete, type Span, type TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import type { Status } from "../protocol.js";
 import { setAside } from "./collection.js";
 import type { Contents } from "./contents.js";
 
@@ -49,9 +53,10 @@ export function finishedOnlyFor(fields: readonly string[], record: TaggedDocumen
   return record.partial ? record : { ...record, partial: true, completeFields: fields };
 }
 
-export function addField(contents: Contents, name: string): Partial<Contents> {
+export function addField(contents: Contents, name: string, item = false): Partial<Contents> {
   checkNewName(name, fieldsOf(contents));
-  return withFields(contents, [name]);
+  const { manifest, tags } = withFields(contents, [name]);
+  return { manifest: withSettings(manifest!, name, { item }), tags };
 }
 
 /** Renames a field or, with no new name, removes it and its tags. */
@@ -64,7 +69,11 @@ export function changeField(contents: Contents, field: string, name: string | nu
   const rename = renamer(field, name);
   const fields = rename(before);
   const tags = contents.tags.map((record) => finishedIfComplete(relabelled(record, rename), fields));
-  return { manifest: { ...contents.manifest, fields }, tags: tags.filter(saysAnything) };
+  const manifest = withSettings({ ...contents.manifest, fields }, field, {});
+  return {
+    manifest: name === null ? manifest : withSettings(manifest, name, settingsOf(contents.manifest, field)),
+    tags: tags.filter(saysAnything),
+  };
 }
 
 function relabelled(record: TaggedDocument, rename: (names: readonly string[]) => string[]): TaggedDocument {
@@ -109,7 +118,8 @@ export function restoreField(contents: Contents, earlier: Contents, field: strin
     };
     records.set(id, old.partial ? record : finishedIfComplete(record, fields));
   }
-  return { manifest: { ...contents.manifest, fields }, tags: [...records.values()].filter(saysAnything) };
+  const manifest = withSettings({ ...contents.manifest, fields }, field, settingsOf(earlier.manifest, field));
+  return { manifest, tags: [...records.values()].filter(saysAnything) };
 }
 
 export function saysAnything({
@@ -131,6 +141,87 @@ function checkNoRuleUses(text: string, field: string): void {
     problem: `Line ${user.line} of your rules is about ${field}.`,
     fix: "Remove it, or put # before it, in the Patterns view first.",
   });
+}
+
+/** What the project already says of a text stands, so the same command can be run again. */
+export function withExamples(
+  contents: Contents,
+  examples: readonly TaggedDocument[],
+  fields: readonly string[],
+): Partial<Contents> {
+  const [ids, texts] = [new Set(contents.tags.map(({ id }) => id)), new Set(contents.tags.map(({ text }) => text))];
+  const fresh = examples.filter(({ text }) => !texts.has(text));
+  if (fresh.length === 0) return withFields(contents, fields);
+  // Whoever tagged the examples did not look for the project's other fields.
+  const theirs = taggedFields(examples);
+  const hasOthers = fieldsOf(contents).some((field) => !theirs.includes(field));
+  const added = fresh
+    .map((example) => (hasOthers ? finishedOnlyFor(theirs, example) : example))
+    .map((example) => (ids.has(example.id) ? setAside(example) : example));
+  const { manifest, tags = contents.tags } = withFields(contents, [
+    ...fields,
+    ...(fresh[0]!.fieldOrder ?? []).filter((field) => theirs.includes(field)),
+    ...taggedFields(fresh),
+  ]);
+  return { manifest, tags: [...tags, ...added] };
+}
+
+export function tally(
+  records: readonly TaggedDocument[],
+  fields: readonly string[],
+): Pick<Status, "finished" | "finishedExcept" | "partlyTagged"> {
+  const partial = records.filter(({ partial }) => partial);
+  // New fields come last, so a document that was finished before them is complete in the first few and no others.
+  const lacking = partial.flatMap((record) => {
+    const complete = fields.filter((field) => isComplete(record, field));
+    const isFirstFew = complete.length > 0 && complete.every((field, place) => field === fields[place]);
+    return isFirstFew && complete.length < fields.length ? [fields.slice(complete.length)] : [];
+  });
+  return {
+    finished: records.length - partial.length,
+    finishedExcept: {
+      count: lacking.length,
+      fields: fields.filter((field) => lacking.some((own) => own.includes(field))),
+    },
+    partlyTagged: partial.length - lacking.length,
+  };
+}
+
+export function settingsOf({ settings }: Manifest, field: string): FieldSettings {
+  const { type, single, item } = settings?.find((own) => own.field === field) ?? {};
+  return { type, single, item };
+}
+
+/** Those that the user has called so, and those whose tags belong to items, as a ledger's do. */
+export function itemColumnsOf(contents: Contents): string[] {
+  const tagged = new Set(
+    contents.tags.flatMap(valuesOf).flatMap(({ label, item }) => (item === undefined ? [] : label)),
+  );
+  return fieldsOf(contents).filter((field) => tagged.has(field) || settingsOf(contents.manifest, field).item);
+}
+
+function withSettings(manifest: Manifest, field: string, { type, single, item }: FieldSettings): Manifest {
+  const others = manifest.settings?.filter((own) => own.field !== field) ?? [];
+  const own = { field, type, single: single || undefined, item: item || undefined };
+  const settings = type || single || item ? [...others, own] : others;
+  return { ...manifest, settings: settings.length > 0 ? settings : undefined };
+}
+
+/** The tags of a field that becomes a column of the items join the items beside them; those of one that ceases to be leave theirs. */
+export function setField(contents: Contents, field: string, settings: FieldSettings): Partial<Contents> {
+  const manifest = withSettings(contents.manifest, field, settings);
+  const before = itemColumnsOf(contents);
+  if (before.includes(field) === (settings.item ?? false)) return { manifest };
+  const regroup = (record: TaggedDocument): TaggedDocument => {
+    const apart = <S extends Span>(span: S): S => (span.label === field ? { ...span, item: undefined } : span);
+    if (!settings.item) {
+      const alternatives = record.alternatives?.map((group) => group.map(apart));
+      return { ...record, spans: record.spans.map(apart), alternatives, overrides: record.overrides?.map(apart) };
+    }
+    const values = record.spans.map((span) => ({ ...span, text: "", confidence: 1 }));
+    return { ...record, spans: settleItems(record.text, values, [...before, field]) };
+  };
+  return { manifest, tags: contents.tags.map(regroup) };
 }
 
 export function addTopic(contents: Contents, name: string): Partial<Contents> {

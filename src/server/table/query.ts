@@ -4,12 +4,12 @@ import type { SourceDocument } from "../../formats/index.js";
 import type { TaggedDocument } from "../../text/document.js";
 import { columnType, readValue } from "../../values/index.js";
 import { Search } from "../search.js";
-import type { CellMaker } from "./cells.js";
+import type { Cells } from "./cells.js";
 
 export const tableQuery = z.object({
   search: z.string().check(z.maxLength(1000)),
   filter: z.union([
-    z.object({ show: z.enum(["all", "finished", "unfinished", "problems"]) }),
+    z.object({ show: z.enum(["all", "doubtful", "finished", "unfinished", "problems"]) }),
     z.object({ show: z.enum(["filled", "empty"]), field: z.string() }),
   ]),
   sort: z.union([
@@ -23,7 +23,7 @@ export type TableQuery = z.infer<typeof tableQuery>;
 export interface Rows {
   readonly documents: readonly SourceDocument[];
   readonly tagged: ReadonlyMap<number, TaggedDocument>;
-  readonly cellsOf: CellMaker;
+  readonly cells: Cells;
 }
 
 /** Puts `Room 9` before `Room 10`. */
@@ -85,6 +85,8 @@ function filterTest(filter: TableQuery["filter"], rows: Rows): (index: number) =
   switch (filter.show) {
     case "all":
       return () => true;
+    case "doubtful":
+      return (index) => rows.cells.openChecks(index).length > 0;
     case "finished":
       return isFinished;
     case "unfinished":
@@ -98,13 +100,15 @@ function filterTest(filter: TableQuery["filter"], rows: Rows): (index: number) =
   }
 }
 
-function textOf({ cellsOf }: Rows, index: number, field: string): string {
-  return cellsOf(index, [field])?.[0]?.text ?? "";
+function textOf({ cells }: Rows, index: number, field: string): string {
+  return cells.of(index, [field])?.[0]?.text ?? "";
 }
 
-/** Of the cells that have a value or are flagged for lacking one. */
-function leastConfidence({ cellsOf }: Rows, index: number): number {
-  return Math.min(1, ...(cellsOf(index) ?? []).map((cell) => (cell.text || cell.doubtful ? cell.confidence : 1)));
+/** The rows with a cell that needs a look come before all the others. */
+function leastConfidence({ cells }: Rows, index: number): number {
+  const checks = cells.openChecks(index);
+  if (checks.length > 0) return checks.reduce((least, { chance }) => Math.min(least, chance), 1) - 1;
+  return Math.min(1, ...(cells.of(index) ?? []).map(({ confidence }) => confidence));
 }
 
 function sortedBy<Key>(

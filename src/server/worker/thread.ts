@@ -6,13 +6,14 @@ import { InputError } from "../../text/input-error.js";
 import * as jobs from "./jobs.js";
 
 export interface ThreadData {
-  readonly documents: readonly SourceDocument[];
   readonly round: Int32Array;
 }
 
 export interface Order {
   readonly name: keyof typeof jobs;
   readonly input: unknown;
+  /** For this job and the later ones, if they are others than before. */
+  readonly documents: readonly SourceDocument[] | undefined;
   readonly round: number;
   /** For interim results. */
   readonly port: MessagePort;
@@ -26,7 +27,10 @@ export interface Outcome {
 
 class Unwanted extends Error {}
 
-export default async function work({ name, input, round, port }: Order): Promise<Outcome> {
+let documents: readonly SourceDocument[] = [];
+
+export default async function work({ name, input, round, port, ...order }: Order): Promise<Outcome> {
+  documents = order.documents ?? documents;
   const data: ThreadData = workerData;
   const checkWanted = (): void => {
     if (Atomics.load(data.round, 0) !== round) throw new Unwanted();
@@ -35,7 +39,7 @@ export default async function work({ name, input, round, port }: Order): Promise
   try {
     checkWanted();
     const job = new Map(Object.entries(jobs)).get(name)!;
-    return { result: await job(input as never, { documents: data.documents, checkWanted, sendInterim }) };
+    return { result: await job(input as never, { documents, checkWanted, sendInterim }) };
   } catch (error) {
     if (error instanceof Unwanted) return {};
     if (error instanceof InputError) return { refusal: { code: error.code, fault: error.fault } };

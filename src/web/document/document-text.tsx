@@ -7,7 +7,7 @@ import { followBrowserSelection, rangeOf, reveal } from "./browser-selection.js"
 import type { Cursor } from "./cursor.js";
 import { blocksOf, type Mark, nest, type Piece } from "./marks.js";
 
-interface Props {
+export interface PaneProps {
   readonly cursor: Cursor;
   readonly marks: readonly Mark[];
   /** Called when a click, not a drag, lands on a mark. */
@@ -18,15 +18,22 @@ interface Props {
   readonly search?: string;
 }
 
-const TEXT_ID = "document-text";
-const MOST_MATCHES = 500;
+export const PANE_ID = "document";
+export const MOST_MATCHES = 500;
 
 export function focusText(): void {
-  document.getElementById(TEXT_ID)?.focus({ preventScroll: true });
+  document.getElementById(PANE_ID)?.focus({ preventScroll: true });
 }
 
 /** A document with its values marked, in which text can be selected. */
-export function DocumentText({ cursor, marks, onPick, onSelected, search = "" }: Props): JSX.Element {
+export function DocumentText({
+  cursor,
+  marks,
+  onPick,
+  onSelected,
+  search = "",
+  isAligned,
+}: PaneProps & { isAligned: boolean }): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const blocks = useMemo(() => blocksOf(cursor.text), [cursor]);
   const content = useMemo(
@@ -74,7 +81,7 @@ export function DocumentText({ cursor, marks, onPick, onSelected, search = "" }:
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keys select within it
-    <section ref={root} id={TEXT_ID} class="text" tabIndex={0} aria-label="Document">
+    <section ref={root} id={PANE_ID} class={isAligned ? "text aligned" : "text"} tabIndex={0} aria-label="Document">
       {content}
     </section>
   );
@@ -100,7 +107,7 @@ function drawPieces(text: string, within: Stretch, pieces: readonly Piece[]): Co
       text.slice(pieces[index - 1]?.end ?? within.start, piece.start),
       <mark
         key={`${label} ${piece.start}`}
-        class={`${kind} ${colourOf(label)} ${piece.end === end ? "named" : ""}`}
+        class={`${kind} ${colourOf(label)} ${piece.end === end && piece.mark.item === undefined ? "named" : ""}`}
         data-label={label}
         data-start={start}
       >

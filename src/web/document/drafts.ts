@@ -1,6 +1,6 @@
 /** The documents opened in this tab. A change to their tags is shown at once, and saved after. */
 import { type Signal, signal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { type DocumentKey, type DocumentView, sameTags, type Tags, tagsOf } from "../../server/protocol.js";
 import type { Stretch } from "../../text/document.js";
 import { shortName } from "../fields.js";
@@ -8,6 +8,7 @@ import { perform } from "../history.js";
 import { change, refusals, waiting } from "../saving.js";
 import { call, Refused, reconnections, status } from "../server.js";
 import { route } from "../shell/route.js";
+import { renumbered } from "./edits.js";
 
 export type Draft = Signal<DocumentView>;
 
@@ -38,6 +39,19 @@ export async function openDraft(index: number): Promise<Draft> {
   return draft;
 }
 
+/** A document, once it has been read. It is read once, so that what the keys would settle stays what was seen. */
+export function useDraft(index: number): Draft | undefined {
+  const [draft, setDraft] = useState<Draft>();
+  useEffect(() => {
+    let isWanted = true;
+    void openDraft(index).then((opened) => isWanted && setDraft(opened));
+    return () => {
+      isWanted = false;
+    };
+  }, [index, reconnections.value]);
+  return draft?.peek().index === index ? draft : undefined;
+}
+
 /** Takes in what the project now says of a document. */
 export async function refreshTags(draft: Draft): Promise<void> {
   const { index, key } = draft.peek();
@@ -59,7 +73,8 @@ export function useLiveTags(draft: Draft): void {
 }
 
 /** `what` is such as "tag Ila", and `at` is where an undoing will point. */
-export function edit(draft: Draft, after: Tags, what: string, at?: Stretch): void {
+export function edit(draft: Draft, tags: Tags, what: string, at?: Stretch): void {
+  const after = renumbered(tags);
   const { index, key, id, tags: before } = draft.peek();
   if (sameTags(before, after)) return;
   const mover = (from: Tags, to: Tags) => (tried: string) => {

@@ -1,7 +1,16 @@
 /** The ways in which a user changes a document's tags. Each gives new tags and leaves the old ones for undoing. */
+import { byItem } from "../../fields/items/records.js";
 import { replaces } from "../../fields/overruling.js";
 import type { DocumentView, Tags } from "../../server/protocol.js";
-import { compareSpans, type Override, overlap, type Span, sameCell, sameSpan } from "../../text/document.js";
+import {
+  compareSpans,
+  type Override,
+  overlap,
+  type Span,
+  type Stretch,
+  sameCell,
+  sameSpan,
+} from "../../text/document.js";
 import { bare, type Mark, textOf } from "./marks.js";
 
 type Context = Pick<DocumentView, "text" | "scope">;
@@ -9,6 +18,27 @@ type Context = Pick<DocumentView, "text" | "scope">;
 /** What is said of a field that only a rule has is kept as overrides, so that nothing starts to be learned for it. */
 export function isLearned({ scope }: Context, label: string): boolean {
   return scope.fields.includes(label);
+}
+
+export function onOneLine(text: string, a: Stretch, b: Stretch): boolean {
+  return !/[\n\r\f]/.test(text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)));
+}
+
+/** The same tags with their items counted from 0 in reading order, as the files have them. */
+export function renumbered(tags: Tags): Tags {
+  const cells = [...tags.spans, ...(tags.alternatives ?? []).flat(), ...(tags.overrides ?? [])];
+  const placeOf = (own: readonly Span[]): number => Math.max(...own.map(({ start }) => start)) || Infinity;
+  const order = byItem(cells).sort((a, b) => placeOf(a) - placeOf(b) || 0);
+  const numbers = new Map(order.map((own, item) => [own[0]!.item, item]));
+  if (numbers.size === 0) return tags;
+  const numbered = <S extends Span>(spans: readonly S[]): S[] =>
+    spans.map((span) => (span.item === undefined ? span : { ...span, item: numbers.get(span.item)! }));
+  return {
+    ...tags,
+    spans: numbered(tags.spans),
+    alternatives: tags.alternatives?.map(numbered),
+    overrides: tags.overrides && numbered(tags.overrides),
+  };
 }
 
 function withOverride(tags: Tags, override: Override): Tags {
@@ -21,7 +51,11 @@ export function withValue(context: Context, tags: Tags, mark: Mark): Tags {
   const span = bare(mark);
   const override = { ...span, text: textOf(mark, context.text) };
   if (!isLearned(context, span.label) || span.start === span.end) return withOverride(tags, override);
-  const isRival = (other: Span): boolean => other.label === span.label && overlap(other, span);
+  // An item's cell has one value on a line, and may go on in the next.
+  const isRival = (other: Span): boolean =>
+    other.label === span.label &&
+    (overlap(other, span) ||
+      (span.item !== undefined && other.item === span.item && onOneLine(context.text, other, span)));
   const tagged = {
     ...tags,
     spans: [...tags.spans.filter((other) => !isRival(other)), span].sort(compareSpans),
@@ -56,10 +90,10 @@ export function reopened(tags: Tags): Tags {
   return { ...tags, partial: true };
 }
 
-/** Says that these are all the values of one field. Without `teaches`, only the table hears of it. */
-export function withCell(context: Context, tags: Tags, label: string, values: readonly Mark[], teaches = true): Tags {
+/** Says that these are all the values of one field. */
+export function withCell(context: Context, tags: Tags, label: string, values: readonly Mark[]): Tags {
   const isOther = (span: Span): boolean => span.label !== label;
-  if (!teaches || !isLearned(context, label)) {
+  if (!isLearned(context, label)) {
     const emptied = withOverride(tags, { start: 0, end: 0, label, text: "" });
     return values.reduce(
       (all, mark) => withOverride(all, { ...bare(mark), text: textOf(mark, context.text) }),

@@ -1,3 +1,4 @@
+import { numberLikeTags } from "../../fields/items/numbering.js";
 import { applyTags } from "../../fields/overruling.js";
 import type { DocumentView } from "../../server/protocol.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
@@ -16,11 +17,12 @@ export function textOf(mark: Mark, text: string): string {
   return mark.typed ?? text.slice(mark.start, mark.end);
 }
 
-/** The tags, and the values found that they leave open. */
-export function marksOf({ id, text, found, scope, tags }: DocumentView): Mark[] {
-  const proposed = new Set<Span>(found);
-  return applyTags({ id, text, ...tags }, found, scope).map((value) => {
-    if (proposed.has(value)) return value;
+/** The tags, and the values found that they leave open. Tagged items keep their numbers. */
+export function marksOf({ id, text, found, scope, tags }: DocumentView, itemColumns: readonly string[]): Mark[] {
+  const proposed = found.map((value) => ({ ...value, isFound: true }));
+  const record = { id, text, ...tags };
+  return applyTags(record, numberLikeTags(record, proposed, itemColumns), scope).map((value) => {
+    if ("isFound" in value) return { ...bare(value), confidence: value.confidence };
     return { ...bare(value), ...(value.text !== text.slice(value.start, value.end) && { typed: value.text }) };
   });
 }

@@ -6,10 +6,10 @@ import { offLine } from "../../fields/rules/rule.js";
 import { counted } from "../../text/wording.js";
 import { colourOf, fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
-import { Choices, Empty, ExcerptText, PASSAGES_A_STEP, Passages } from "../shell/parts.js";
+import { Choices, Empty, ExcerptText, PASSAGES_A_STEP, PassageLink, Passages } from "../shell/parts.js";
 import { linkTo, useParameter } from "../shell/route.js";
 import { PatternCode, ROLE_NAMES } from "./pattern-code.js";
-import { lastSaved, linesOf, RuleEditor, ruleDraft, setLines } from "./rule-editor.js";
+import { lastSaved, RuleEditor, StopButton } from "./rule-editor.js";
 
 export function PatternsView(): JSX.Element {
   const { changes } = status.value!;
@@ -34,12 +34,17 @@ export function PatternsView(): JSX.Element {
             classOf={(name) => (name === ANY_FIELD ? "" : `swatch ${colourOf(name)}`)}
           />
         </header>
-        {own.length > 0 ? (
-          <ul class="scroller entries">
-            {own.map((pattern) => (
-              <PatternLine key={offLine(pattern)} listed={pattern} saved={saved} />
-            ))}
-          </ul>
+        {patterns?.length ? (
+          <div class="scroller">
+            <Description field={field!} />
+            <CommonValues field={field!} />
+            {own.length > 0 && <h3 class="section">The strongest patterns</h3>}
+            <ul class="entries">
+              {own.map((pattern) => (
+                <PatternLine key={offLine(pattern)} listed={pattern} saved={saved} />
+              ))}
+            </ul>
+          </div>
         ) : !patterns ? (
           <Empty title="Learning the patterns…" />
         ) : (
@@ -57,22 +62,52 @@ export function PatternsView(): JSX.Element {
   );
 }
 
+function Description({ field }: { readonly field: string }): JSX.Element {
+  const { answer = [] } = useAnswer("description", { field }, status.value!.changes.model);
+  return (
+    <>
+      {answer.length > 0 && <h3 class="section">What it goes by</h3>}
+      {answer.map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
+    </>
+  );
+}
+
+function CommonValues({ field }: { readonly field: string }): JSX.Element | null {
+  const { model, rules } = status.value!.changes;
+  const { answer = [] } = useAnswer("commonValues", { field }, [model, rules]);
+  const own = answer.filter(({ passage }) => passage.label === field);
+  if (own.length === 0) return null;
+  return (
+    <>
+      <h3 class="section">Found most often</h3>
+      <ul class="common-values">
+        {own.map(({ passage, stop, documents }) => (
+          <li key={passage.match}>
+            <PassageLink passage={passage} />
+            <span class="faint">{counted(documents, "document")}</span>
+            {stop && <StopButton stop={stop} title="Stop this value" />}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
 function PatternLine({ listed, saved }: { listed: ListedPattern; saved: string }): JSX.Element {
   const { label, role, pattern, right, fires, examples, alike } = listed;
   const [isOpen, setOpen] = useState(false);
   const [shown, setShown] = useState(PASSAGES_A_STEP);
   const { answer } = useAnswer("matches", isOpen ? { label, role, pattern, shown } : undefined);
-  // Its near-copies go with it, or they would find the same values in its place.
-  const lines = [pattern, ...alike].map((each) => offLine({ label, role, pattern: each }));
-  const isOn = !linesOf(ruleDraft.value?.text ?? saved).includes(lines[0]!);
+  const isOn = !saved.split("\n").some((line) => line.trim() === offLine(listed));
   return (
     <li class={isOn ? "learned" : "learned rejected"}>
-      <label class="entry-head">
-        <input type="checkbox" checked={isOn} onChange={() => setLines(saved, lines, isOn)} />
+      <div class="entry-head">
         <span class="role">{ROLE_NAMES[role]}</span>
         <PatternCode pattern={pattern} />
         {alike.length > 0 && <span class="faint">and {alike.length} like it</span>}
-      </label>
+      </div>
       <button type="button" class="link faint" data-repeats aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         right {right} of {fires} · matches {isOpen ? "▴" : "▾"}
       </button>

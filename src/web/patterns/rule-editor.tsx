@@ -1,8 +1,10 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { StopRule } from "../../fields/explain/stop-rules.js";
 import type { Findings } from "../../server/actions/patterns.js";
 import { counted } from "../../text/wording.js";
+import { perform, stepOf, tell } from "../history.js";
 import { commit, unsavedTyping } from "../saving.js";
 import { status, useAnswer } from "../server.js";
 import { PASSAGES_A_STEP, Passages } from "../shell/parts.js";
@@ -37,17 +39,25 @@ export async function saveRules(): Promise<void> {
   draftRules(draft.text, text);
 }
 
-export function linesOf(text: string): string[] {
-  return text.split(/\r?\n/).map((line) => line.trim());
-}
-
-/** Adds or removes whole lines. It saves at once, unless that would also save something half typed. */
-export async function setLines(saved: string, lines: readonly string[], present: boolean): Promise<void> {
-  const isTyping = ruleDraft.value !== undefined;
-  const kept = (ruleDraft.value?.text ?? saved).split(/(?<=\n)/).filter((line) => !lines.includes(line.trim()));
-  const added = present ? lines.map((line) => `${line}\n`) : [];
-  draftRules(saved, kept.join("").replace(/(?<=[^\n])$/, "\n") + added.join(""));
-  if (!isTyping) await saveRules();
+/** Adds a rule that stops a wrong value, in every document. */
+export function StopButton({ stop: { rule, about }, title }: { stop: StopRule; title: string }): JSX.Element {
+  const stop = (): void => {
+    perform(
+      stepOf(
+        `add the rule ${rule}`,
+        ["setRule", { line: rule, isPresent: true }],
+        ["setRule", { line: rule, isPresent: false }],
+      ),
+    );
+    lastSaved.value = undefined;
+    tell(`A new rule: ${about}.`, { canUndo: true });
+  };
+  // Rules that are being typed could then no longer be saved.
+  return (
+    <button type="button" class="link stop" disabled={ruleDraft.value !== undefined} onClick={stop}>
+      {title}
+    </button>
+  );
 }
 
 /** The user's own rules, with what they would change. */
@@ -99,7 +109,10 @@ export function RuleEditor({ saved, field }: { saved: string; field: string }): 
             <Changes findings={answer.lost} how="removed" onMore={setShown} />
           </>
         )}
-        {!(compared && answer) && <RuleHelp field={field} />}
+        <RuleHelp
+          field={field}
+          onChoose={(rule) => draftRules(saved, `${(draft?.text ?? saved).replace(/(?<=[^\n])$/, "\n")}${rule}\n`)}
+        />
       </section>
     </section>
   );
@@ -124,22 +137,28 @@ function Changes({
   );
 }
 
-function RuleHelp({ field }: { readonly field: string }): JSX.Element {
+function RuleHelp({ field, onChoose }: { field: string; onChoose: (rule: string) => void }): JSX.Element {
   const samples = [
     [`always ${field}: Name: [<caps>+]`, "The value is in brackets: here, the capitalised words after “Name:”."],
-    [`always ${field}: [<num> (kg | lb)?]`, "A number, and perhaps one of two words."],
+    ["always deposit: Deposit ... [<in:money>+]", "The first amount after a word. A new name makes a new column."],
+    ["always due: Due (: | on)? [<in:date>+]", "A date, after one of two words or neither."],
+    [String.raw`always order: [<regex:/PO-\d{6}/>]`, "Whatever a regular expression matches."],
     [`never ${field}: To Be Announced`, "These words are no value, wherever they stand."],
+    [
+      `check ${field}: required`,
+      "Marks a cell for a look. Also: is a date, between 0 and 99, one of a, b, or = net + tax.",
+    ],
     ["list towns: Elsby, Morlow", "Words that rules can call <list:towns>."],
-  ];
+  ] as const;
   return (
     <>
-      <p>Rules win over learned patterns. As you type one, you see what it would change.</p>
+      <p>Rules win over learned patterns. Click one to start from it, and see what it would change as you type.</p>
       {samples.map(([rule, meaning]) => (
-        <p key={rule}>
+        <button key={rule} type="button" class="passage" onClick={() => onChoose(rule)}>
           <code class="pattern">{rule}</code>
           <br />
           <span class="faint">{meaning}</span>
-        </p>
+        </button>
       ))}
     </>
   );

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { FieldQuality } from "../../server/worker/quality.js";
 import { counted } from "../../text/wording.js";
 import { colourOf, fields, percent } from "../fields.js";
+import { perform, stepOf } from "../history.js";
 import { status, useAnswer } from "../server.js";
 import { Empty, PassageLink } from "../shell/parts.js";
 import { linkTo } from "../shell/route.js";
@@ -16,9 +17,12 @@ export function ProgressView(): JSX.Element {
   }
   if (answer.scores.length === 0) {
     return (
-      <Empty title="Too early to tell">
-        {answer.problem} <a href={linkTo("Tag")}>Go on tagging</a>
-      </Empty>
+      <div class="progress-view">
+        <Empty title="Too early to tell">
+          {answer.problem} <a href={linkTo("Tag")}>Go on tagging</a>
+        </Empty>
+        <MeaningSwitch />
+      </div>
     );
   }
   const place = ({ field }: FieldQuality): number => (field === undefined ? -1 : fields.value.indexOf(field));
@@ -36,6 +40,7 @@ export function ProgressView(): JSX.Element {
           missed and few are wrong. Stop when the curves are level, or high enough for you. {answer.notes.join(" ")}
         </p>
       </div>
+      <MeaningSwitch />
       <div class="scores">
         {answer.scores
           .toSorted((a, b) => place(a) - place(b))
@@ -61,6 +66,30 @@ export function ProgressView(): JSX.Element {
         </div>
       )}
     </section>
+  );
+}
+
+function MeaningSwitch(): JSX.Element {
+  const { meaning } = status.value!;
+  const toggle = (): void =>
+    perform(
+      stepOf(
+        `switch meaning ${meaning ? "off" : "on"}`,
+        ["setMeaning", { meaning: !meaning }],
+        ["setMeaning", { meaning }],
+      ),
+    );
+  return (
+    <label class="card meaning">
+      <input type="checkbox" checked={meaning} onChange={toggle} />
+      <span>
+        <strong>Also learn from what words mean.</strong>{" "}
+        <span class="faint">
+          It helps with prose, where no caption marks a value, and makes learning slower. A language model is fetched
+          once; none of your text is sent. The figures below are without it.
+        </span>
+      </span>
+    </label>
   );
 }
 

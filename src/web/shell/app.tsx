@@ -6,16 +6,19 @@ import { message, redo, undo } from "../history.js";
 import { useKeys } from "../input.js";
 import { PatternsView } from "../patterns/patterns-view.js";
 import { ProgressView } from "../progress/progress-view.js";
+import { ReviewView } from "../review/review-view.js";
 import { obstacle, refusal, retry, saveState, unsavedTyping, waiting } from "../saving.js";
 import { connected, notice, status } from "../server.js";
 import { TableView } from "../table/table-view.js";
 import { TagView } from "../tag/tag-view.js";
 import { TopicsView } from "../topics/topics-view.js";
+import { DropTarget, StartView } from "./adding.js";
 import { KeyHelp } from "./dialogs.js";
 import { linkTo, VIEWS, type View, view } from "./route.js";
 
 const CONTENT: Readonly<Record<View, () => JSX.Element>> = {
   Tag: TagView,
+  Review: ReviewView,
   Table: TableView,
   Patterns: PatternsView,
   Progress: ProgressView,
@@ -25,7 +28,7 @@ const CONTENT: Readonly<Record<View, () => JSX.Element>> = {
 export function App(): JSX.Element {
   const [helping, setHelping] = useState(false);
   useKeys({ "?": () => setHelping(true), "ctrl+z": undo, "ctrl+shift+z": redo, "ctrl+y": redo });
-  const Content = CONTENT[view.value];
+  const Content = status.value?.documents === 0 ? StartView : CONTENT[view.value];
   return (
     <>
       <header class="top">
@@ -50,6 +53,7 @@ export function App(): JSX.Element {
         {status.value && <Content />}
         <Toast />
       </main>
+      <DropTarget />
       {helping && <KeyHelp onClose={() => setHelping(false)} />}
     </>
   );

@@ -12,7 +12,12 @@ interface DialogProps {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    element.showModal();
+    // Closing hands the focus back to where it was.
+    return () => element.close();
+  }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
@@ -116,6 +121,45 @@ export function NameDialog({ kind, name, onClose, children }: NameDialogProps): 
   );
 }
 
+interface TypeDialogProps {
+  readonly field: string;
+  readonly initial: string;
+  readonly onType: (text: string) => void;
+  readonly onClose: () => void;
+}
+
+/** Asks for a value that the document's text does not have as it should be. */
+export function TypeDialog({ field, initial, onType, onClose }: TypeDialogProps): JSX.Element {
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const text = (event.target as HTMLFormElement).querySelector("input")!.value.trim();
+    if (text === "") return;
+    onClose();
+    onType(text);
+  };
+  return (
+    <Dialog title={`Type the ${field}`} onClose={onClose}>
+      <form class="name-form" onSubmit={submit}>
+        <input
+          aria-label="Value"
+          defaultValue={initial}
+          maxLength={10_000}
+          autocomplete="off"
+          dir="auto"
+          required
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <button type="submit" class="primary">
+          Use it
+        </button>
+      </form>
+      <p class="faint">
+        For a value that was misread, or that stands only in a logo. It goes into the table as you type it.
+      </p>
+    </Dialog>
+  );
+}
+
 /** Keys are written with a space between them. */
 const GROUPS: readonly (readonly [title: string, keys: Readonly<Record<string, string>>])[] = [
   [
@@ -133,12 +177,21 @@ const GROUPS: readonly (readonly [title: string, keys: Readonly<Record<string, s
     "Tag",
     {
       "1–9 0": "Tag the selection, or the next one, as that field",
-      F: "Name a new field",
+      "F I": "Name a new field, or a column of line items",
+      T: "Type the value, where it was misread",
       "J K": "Next or previous value",
       A: "Accept the proposal, as selected",
       X: "Reject the proposal, or remove the tag",
       "Shift X": "Reject all the proposals",
       "Ctrl Z": "Undo; with Shift, redo",
+    },
+  ],
+  [
+    "Look",
+    {
+      V: "The page as it looks, or its text",
+      "+ -": "Zoom",
+      "PgUp PgDn": "Turn a page",
     },
   ],
   [

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { save } from "../saving.js";
 import { request } from "../server.js";
 
-const FORMATS = { csv: "CSV", xlsx: "Excel", jsonl: "JSON Lines" } as const;
+const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines" } as const;
 
 /** Fetches a file first, so that a refusal is shown on the page and not saved as the file. */
 async function download(file: string, query: Record<string, string>): Promise<void> {
@@ -23,15 +23,23 @@ export function Downloads({
   readonly query?: Record<string, string>;
 }): JSX.Element {
   const [waiting, setWaiting] = useState(false);
-  const start = (ending: string): Promise<void> => {
+  const files = Object.entries(FORMATS).map(([ending, title]): [string, string] => [`${name}.${ending}`, title]);
+  if (name === "table") files.push(["model.json", "Model"]);
+  const start = (file: string): Promise<void> => {
     setWaiting(true);
-    return download(`${name}.${ending}`, query).finally(() => setWaiting(false));
+    return download(file, query).finally(() => setWaiting(false));
   };
   return (
     <div class="downloads">
       <span class="faint">{waiting ? "Getting it ready…" : "Download"}</span>
-      {Object.entries(FORMATS).map(([ending, title]) => (
-        <button key={ending} type="button" disabled={waiting} onClick={() => start(ending)}>
+      {files.map(([file, title]) => (
+        <button
+          key={file}
+          type="button"
+          class={title === "Excel" ? "primary" : undefined}
+          disabled={waiting}
+          onClick={() => start(file)}
+        >
           {title}
         </button>
       ))}

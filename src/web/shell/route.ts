@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { notice } from "../server.js";
 
-export const VIEWS = ["Tag", "Table", "Patterns", "Progress", "Topics"] as const;
+export const VIEWS = ["Tag", "Review", "Table", "Patterns", "Progress", "Topics"] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Route {
@@ -29,7 +29,9 @@ export const view = computed(() => route.value.view);
 
 /** What was last open in each view. */
 const lastParameters = new Map<View, Parameters>();
-route.subscribe(({ view, parameters: { at, ...lasting } }) => lastParameters.set(view, lasting));
+route.subscribe(({ view, parameters: { at, ...lasting } }) =>
+  lastParameters.set(view, view === "Review" ? { part: lasting.part } : lasting),
+);
 view.subscribe(() => {
   notice.value = undefined;
 });

@@ -103,7 +103,7 @@ export function Grid({ query, onSort, place, onPlace }: Props): JSX.Element {
         {counted(documents, "document")}
         <span class="spacer" />
         <span class="legend checked">checked by you</span>
-        <span class="legend doubtful">doubtful</span>
+        <span class="legend doubtful">needs a look</span>
       </footer>
     </div>
   );
@@ -215,14 +215,14 @@ function Cell(props: {
   isCurrent: boolean;
   onClick: () => void;
 }): JSX.Element {
-  const { text, confidence = 0, checked, doubtful } = props.cell ?? {};
+  const { text, confidence = 0, checked, reasons = [] } = props.cell ?? {};
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the grid around it takes the keys
     <td
-      class={checked ? "checked" : doubtful ? "doubtful" : ""}
+      class={checked ? "checked" : reasons.length > 0 ? "doubtful" : ""}
       aria-current={props.isCurrent}
       onClick={props.onClick}
-      title={checked ? text : text ? `${text} (${percent(confidence)} sure)` : "Nothing found"}
+      title={checked ? text : `${text || "Nothing found"} (${reasons.join("; ") || `${percent(confidence)} sure`})`}
     >
       <div>
         <bdi>

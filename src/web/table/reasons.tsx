@@ -3,20 +3,20 @@ import type { Evidence } from "../../fields/explain/explanation.js";
 import type { Span } from "../../text/document.js";
 import { percent } from "../fields.js";
 import { PatternCode, ROLE_NAMES } from "../patterns/pattern-code.js";
+import { StopButton } from "../patterns/rule-editor.js";
 import { status, useAnswer } from "../server.js";
 import { ExcerptText } from "../shell/parts.js";
 
 const MOST_EXAMPLES = 2;
 
-/** Why the selected words are a value of the field, or why they are not. */
+/** Why the selected words are a value of the field, or why they are not: in plain words, and one step further in as patterns. */
 export function Reasons({ index, span }: { index: number; span: Span | undefined }): JSX.Element {
-  const { model, rules } = status.value!.changes;
-  const { answer, waiting } = useAnswer("why", span && { index, span }, [model, rules]);
+  const { model, rules, tags } = status.value!.changes;
+  const { answer, waiting } = useAnswer("why", span && { index, span }, [model, rules, tags]);
   const examples = new Map(answer?.for.flatMap(({ examples }) => examples).map((example) => [example.id, example]));
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section class="reasons" tabIndex={0} aria-label="Why" aria-busy={waiting}>
-      {!span && <p class="faint">If the text has a value, select it: to see why it was missed, or to use it.</p>}
+    <section class="reasons" aria-label="Why" aria-busy={waiting}>
+      {!span && <p class="faint">If the document has a value, select it: to see why it was missed, or to use it.</p>}
       {span && answer && (
         <>
           <h3>
@@ -27,14 +27,25 @@ export function Reasons({ index, span }: { index: number; span: Span | undefined
           {answer.sentences.map((sentence) => (
             <p key={sentence}>{sentence}</p>
           ))}
-          <EvidenceList title="For" evidence={answer.for} />
-          <EvidenceList title="Against" evidence={answer.against} />
-          {examples.size > 0 && <h4>Learned from</h4>}
-          {[...examples.values()].slice(0, MOST_EXAMPLES).map((example) => (
-            <p key={example.id} title={example.id}>
-              <ExcerptText excerpt={example} label={answer.label} />
+          {answer.stops.length > 0 && <h4>If it is wrong, in other documents too</h4>}
+          {answer.stops.map((stop) => (
+            <p key={stop.rule}>
+              <StopButton stop={stop} title={stop.about} />
             </p>
           ))}
+          {answer.for.length + answer.against.length > 0 && (
+            <details>
+              <summary>The patterns behind it</summary>
+              <EvidenceList title="For" evidence={answer.for} />
+              <EvidenceList title="Against" evidence={answer.against} />
+              {examples.size > 0 && <h4>Learned from</h4>}
+              {[...examples.values()].slice(0, MOST_EXAMPLES).map((example) => (
+                <p key={example.id} title={example.id}>
+                  <ExcerptText excerpt={example} label={answer.label} />
+                </p>
+              ))}
+            </details>
+          )}
         </>
       )}
     </section>

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import type { TableQuery } from "../../server/table/query.js";
 import { fields } from "../fields.js";
-import { status } from "../server.js";
+import { useKeys } from "../input.js";
+import { status, useRefining } from "../server.js";
 import { Downloads } from "../shell/downloads.js";
 import { Empty } from "../shell/parts.js";
 import { linkTo, type Route, route, setParameters } from "../shell/route.js";
 import { CellPanel } from "./cell-panel.js";
-import { type CellPlace, Grid } from "./grid.js";
+import { type CellPlace, focusGrid, Grid } from "./grid.js";
 
 type Filter = TableQuery["filter"];
 
@@ -39,6 +40,8 @@ export function TableView(): JSX.Element {
   const query = queryIn(parameters);
   const isOpen = Number(document) < status.value!.documents && fields.value.includes(field);
   const place = isOpen ? { index: Number(document), field, row: Number(row) || 0 } : undefined;
+  useRefining();
+  useKeys({ escape: focusGrid });
   if (fields.value.length === 0) {
     return (
       <Empty title="No columns yet">
@@ -51,7 +54,13 @@ export function TableView(): JSX.Element {
       <Toolbar query={query} />
       <div class="table-and-panel">
         <Grid query={query} onSort={setSort} place={place} onPlace={setPlace} />
-        {place && <CellPanel place={place} search={query.search} onClose={() => setPlace(undefined)} />}
+        {place && (
+          <CellPanel index={place.index} field={place.field} search={query.search} onSettled={focusGrid}>
+            <button type="button" class="icon" aria-label="Close" onClick={() => setPlace(undefined)}>
+              ✕
+            </button>
+          </CellPanel>
+        )}
       </div>
     </div>
   );
@@ -60,6 +69,7 @@ export function TableView(): JSX.Element {
 function filters(): [name: string, filter: Filter][] {
   return [
     ["All documents", { show: "all" }],
+    ["With a cell to check", { show: "doubtful" }],
     ["Not finished", { show: "unfinished" }],
     ["Finished", { show: "finished" }],
     ["Could not be read", { show: "problems" }],

@@ -1,7 +1,10 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { counted } from "../../text/wording.js";
 import { fields } from "../fields.js";
 import { status, useAnswer } from "../server.js";
+import { DropZones, Intake } from "../shell/adding.js";
+import { Dialog } from "../shell/dialogs.js";
 import { DocumentName } from "../shell/parts.js";
 import { goTo, linkTo } from "../shell/route.js";
 import { annotation } from "./navigation.js";
@@ -10,6 +13,7 @@ import { annotation } from "./navigation.js";
 export function DocumentList(): JSX.Element {
   const { documents, finished, finishedExcept, partlyTagged, changes } = status.value!;
   const { answer = [] } = useAnswer("tagged", {}, changes.tags);
+  const [isAdding, setAdding] = useState(false);
   const open = annotation.value?.draft.value.index;
   return (
     <aside class="document-list" aria-label="Tagged documents">
@@ -23,6 +27,12 @@ export function DocumentList(): JSX.Element {
         </p>
       )}
       {partlyTagged > 0 && <p class="faint">and {partlyTagged} partly tagged</p>}
+      <Intake />
+      {finished + finishedExcept.count >= GUIDED_DOCUMENTS && (
+        <a class="button next-step" href={linkTo("Review")}>
+          Review the rest →
+        </a>
+      )}
       <ul>
         {answer.map(({ index, id, state }) => (
           <li key={index}>
@@ -38,6 +48,14 @@ export function DocumentList(): JSX.Element {
           </li>
         ))}
       </ul>
+      <button type="button" class="add-files" onClick={() => setAdding(true)}>
+        + Add files
+      </button>
+      {isAdding && (
+        <Dialog title="Add files" onClose={() => setAdding(false)}>
+          <DropZones onChosen={() => setAdding(false)} />
+        </Dialog>
+      )}
     </aside>
   );
 }

@@ -1,5 +1,5 @@
 /** Which document is open in the Tag view, and how the user came to it. The address names it. */
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { type Draft, knownDraft, openDraft } from "../document/drafts.js";
 import { save } from "../saving.js";
 import { call, status } from "../server.js";
@@ -106,6 +106,13 @@ export function followAddress(): () => void {
   void annotation.peek()?.renewProposals();
   return route.subscribe(({ view, parameters }) => view === "Tag" && untracked(() => follow(parameters)));
 }
+
+// Documents that are added after the last was seen are there to be tagged.
+computed(() => status.value?.documents).subscribe(() => {
+  if (annotation.peek() !== null) return;
+  annotation.value = undefined;
+  if (view.peek() === "Tag") void showNext();
+});
 
 // Proposals are renewed once, when learning has caught up, and never after the user has begun to tag.
 effect(() => {
