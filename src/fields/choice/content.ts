@@ -54,6 +54,15 @@ function endsInLegalForm(own: readonly Word[]): boolean {
   return LEGAL_FORMS.has(joined);
 }
 
+/** What follows a caption's colon is as good as a cell of its own. */
+function opensCell(all: readonly Word[], first: number): boolean {
+  return all[first]!.gap >= Gap.cell || all[first - 1]!.text === ":";
+}
+
+function closesCell(all: readonly Word[], after: number): boolean {
+  return (all[after]?.gap ?? Gap.block) >= Gap.cell;
+}
+
 function hundredthsOf({ key }: Candidate): number {
   return Math.round(100 * Math.abs(Number(key)));
 }
@@ -93,7 +102,7 @@ export class Content {
     this.#captions = candidates.map((candidate) => (candidate.typed ? this.#captionOf(candidate) : ""));
     this.#captionCounts = countEach(this.#captions);
     const fillsCell = ({ first, after }: Candidate): boolean =>
-      words.all[first]!.gap >= Gap.cell && (words.all[after]?.gap ?? Gap.block) >= Gap.cell;
+      opensCell(words.all, first) && closesCell(words.all, after);
     this.#standsAlone = new Set(candidates.filter(fillsCell).map(({ key }) => key));
     const heights = words.layout.rows.map(({ cells }) => cells[0]!.bottom - cells[0]!.top).sort((a, b) => a - b);
     this.#usualHeight = heights[heights.length >> 1] ?? 1;
@@ -113,7 +122,7 @@ export class Content {
     note("places", roughly(places));
     if (places > 1) note("place", at === firstPlace ? "first" : at === lastPlace ? "last" : "middle");
     note("shape", shapeOf(own));
-    const [opens, closes] = [own[0]!.gap >= Gap.cell, (all[after]?.gap ?? Gap.block) >= Gap.cell];
+    const [opens, closes] = [opensCell(all, first), closesCell(all, after)];
     note("fills", opens && closes ? "its cell" : opens ? "the start" : closes ? "the end" : "the middle");
     if (own[0]!.gap === Gap.none && all[first - 1]!.kind !== "mark") note("within-word", "");
     const { top, bottom } = own[0]!.cell;

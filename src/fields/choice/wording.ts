@@ -35,7 +35,7 @@ const RARITIES: Readonly<Record<string, string>> = {
 
 /** Numbers are known only by their shape, so they are shown so. */
 const spelled: Saying = (detail) =>
-  /^[0.,:/]*0$/.test(detail) ? "a number" : quote(detail.replace(/ (?=[:,.)])/g, "").replace(/0/g, "9"));
+  /^[0.,:/]*0$/.test(detail) ? "a number" : quote(detail.replace(/ (?=[:,.)])/g, "").replace(/0/g, "#"));
 const usual: Saying = (detail) => `a usual caption for the ${detail}`;
 const pairOfKinds = (detail: string, side: number): string => HOLDINGS[detail.split(", then ")[side]!] ?? "nothing";
 const counted = (detail: string, noun: string): string =>
@@ -54,13 +54,13 @@ const SAYINGS = {
   "letters-left": (detail) =>
     /\p{L}/u.test(detail) ? `the caption to its left has the letters ${quote(detail.replace(/[$^]/g, ""))}` : "",
   "means-left": (detail) => `it follows ${usual(detail)}`,
-  "means-only-left": (detail) => `it follows ${usual(detail)}`,
+  "means-only-left": (detail) => `all of its caption is ${usual(detail)}`,
   "numbers-left": (detail) => `it has ${counted(detail, "number")} between it and its caption`,
   "caption-on-page": (detail) => `its caption or column comes with ${counted(detail, "such value")} on the page`,
   "caption-above": (detail) => `the heading above it is ${spelled(detail)}`,
   "word-above": (detail) => `the heading above it has ${spelled(detail)}`,
   "means-above": (detail) => `it stands under ${usual(detail)}`,
-  "means-only-above": (detail) => `it stands under ${usual(detail)}`,
+  "means-only-above": (detail) => `all of the heading above it is ${usual(detail)}`,
   "heading-distance": (detail) => `the nearest words above it are ${counted(detail, "line")} up`,
   "word-further-up": (detail) => `${spelled(detail)} stands a few lines above it`,
   "means-further-up": (detail) => `${usual(detail)} stands a few lines above it`,

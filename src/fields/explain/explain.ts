@@ -5,6 +5,7 @@ import { InputError } from "../../text/input-error.js";
 import { Offsets } from "../../text/offsets.js";
 import { type Tokens, tokenise } from "../../text/tokens.js";
 import { quote } from "../../text/wording.js";
+import { readValue } from "../../values/index.js";
 import type { Extractor } from "../extractor.js";
 import type { NamedEvidence } from "../finder.js";
 import { checkFields } from "../model.js";
@@ -134,13 +135,18 @@ function spansInQuestion(
   const asked = new Set(stretches.map(keyOf));
   const found = noted.filter((span) => asked.has(keyOf(span)));
   const answered = new Set(found.map(keyOf));
-  /** Higher for a field that came nearer. A rule that fails at one token counts as much as a fair chance does. */
+  /** Higher for a field that came nearer. A rule that fails at one token, or a type that fits, counts as a fair chance. */
   const nearness = (span: Span): [number, number] => {
     const misses = nearestRules(extractor, span)[0]?.mismatches.length ?? Infinity;
     const sums =
       evidenceOfSteps(extractor, document, span)?.map(({ weight }) => weight) ??
       Array.from(sumsFor(span).values(), ({ contribution }) => contribution);
-    return [Math.max(inquiry.probabilityOf(span), 0.1 ** misses), sums.length > 0 ? sum(sums) : -1e9];
+    const { type = "text" } = extractor.model?.choice?.fields.find(({ field }) => field === span.label) ?? {};
+    const isOfType = type !== "text" && readValue(document.text.slice(span.start, span.end), type).size > 0;
+    return [
+      Math.max(inquiry.probabilityOf(span), 0.1 ** misses, isOfType ? 0.05 : 0),
+      sums.length > 0 ? sum(sums) : -1e9,
+    ];
   };
   const nearestField = (stretch: Stretch): Span[] =>
     fields

@@ -103,7 +103,7 @@ function evidenceOfValues({ set, wanted }: Instance, { evidence }: Weights): Set
   return new Set(best.flatMap((at) => evidenceOf(set, at)));
 }
 
-/** Only evidence that `mayKeep` allows goes into the model. */
+/** Besides the priors, only evidence that `mayKeep` allows goes into the model. */
 export function learnField(
   task: FieldTask,
   index: EvidenceIndex,
@@ -132,7 +132,8 @@ export function learnField(
   }
   const support = countEach(examples.flatMap((instance) => [...evidenceOfValues(instance, weights)]));
   const kept = [...weights.evidence.keys()].filter(
-    (number) => Math.abs(weights.evidence[number]!) >= SETTINGS.leastWeight && mayKeep(number),
+    (number) =>
+      Math.abs(weights.evidence[number]!) >= SETTINGS.leastWeight && (mayKeep(number) || priors.evidence[number] !== 0),
   );
   return {
     field: task.field,

@@ -48,6 +48,15 @@ const FIRM: readonly Prior[] = [
   ["holds-kind", "number", -0.5],
 ];
 
+/** Seller and buyer look alike, so the caption of one says much against the other. */
+function against(meaning: Meaning): Prior[] {
+  return [
+    ["means-left", meaning, -2],
+    ["means-above", meaning, -1.5],
+    ["means-further-up", meaning, -0.3],
+  ];
+}
+
 /** How such fields usually stand, besides their captions. */
 const HABITS: Partial<Record<Meaning, readonly Prior[]>> = {
   total: [
@@ -77,8 +86,16 @@ const HABITS: Partial<Record<Meaning, readonly Prior[]>> = {
     ["range", "start", -2],
   ],
   "document number": [["page", "first", 0.5]],
-  seller: [...FIRM, ["line", "1", 1], ["line", "2", 0.5], ["large", "", 0.5], ["in-web-address", "", 1]],
-  buyer: [...FIRM, ["line", "1", -1], ["in-web-address", "", -1], ["page", "first", 0.5]],
+  seller: [
+    ...FIRM,
+    ...against("buyer"),
+    ...against("delivery address"),
+    ["line", "1", 1],
+    ["line", "2", 0.5],
+    ["large", "", 0.5],
+    ["in-web-address", "", 1],
+  ],
+  buyer: [...FIRM, ...against("seller"), ["line", "1", -1], ["in-web-address", "", -1], ["page", "first", 0.5]],
   party: [...FIRM, ["name", "PER", 0.5]],
   "governing law": [["name", "LOC", 1]],
 };
