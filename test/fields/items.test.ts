@@ -135,6 +135,14 @@ test("a statement runs over pages, with wrapped cells, dates printed once, and m
   expect(model.identities.map(printIdentity)).toEqual(["previous balance + in − out = balance"]);
 });
 
+test("a table too long to hold at once is read in parts, under the header at its top", async () => {
+  const { text, items } = invoice(7);
+  const lines = text.split("\n");
+  const long = { text: [...lines.slice(0, 3), ...Array(1400).fill(lines.slice(3, 6)).flat()].join("\n") };
+  expect(long.text.length).toBeGreaterThan(210_000);
+  expect(itemsOf(await learnInvoices(), long)).toEqual(Array(1400).fill(items).flat());
+});
+
 const REGISTER = Array.from({ length: 12 }, (_, n) => [`1${n % 9}/03/2026`, GOODS[n % 8], String(3 + 7 * n)]);
 const register = `Stock book\nTaken       Article         Left\n${REGISTER.map(([a, b, c]) => `${a}  ${b.padEnd(14)}  ${c}`).join("\n")}\nChecked by 2 clerks`;
 

@@ -1,6 +1,7 @@
 // A document as the learner of items sees it: rows of pieces, each under its heading, with the arithmetic among them.
 
-import type { Box, Document } from "../../text/document.js";
+import { sliceDocument } from "../../text/boxes.js";
+import type { Box, Document, Stretch } from "../../text/document.js";
 import { Layout, type Row, sharedWidth } from "../../text/layout.js";
 import { findCaptions, plainWord } from "../choice/captions.js";
 import type { Meaning } from "../choice/usual-captions.js";
@@ -77,10 +78,10 @@ function withRow(headings: readonly Heading[], more: readonly Heading[], isAbove
   return [...joined, ...more.filter((other) => headings.every((heading) => sharedWidth(other, heading) <= 0))];
 }
 
-function markHeaders(lines: readonly Line[], text: string): void {
+function markHeaders(lines: readonly Line[], text: string, inherited: readonly Heading[]): void {
   const strengths = lines.map((line) => headerStrength(line, text));
-  let headings: readonly Heading[] = [];
-  let strengthInForce = 0;
+  let headings = inherited;
+  let strengthInForce = inherited.length + inherited.filter(({ kind }) => kind).length;
   lines.forEach((line, at) => {
     const strength = strengths[at]!;
     const isFullest = [1, 2].every(
@@ -111,7 +112,8 @@ export class Grid {
   readonly layout: Layout;
   readonly lines: readonly Line[];
 
-  constructor(document: Document) {
+  /** `headings` are those in force at its start, if it is a part of a longer document. */
+  constructor(document: Document, headings: readonly Heading[] = []) {
     const { text } = document;
     const cutter = new PieceCutter(text);
     this.text = text;
@@ -124,7 +126,7 @@ export class Grid {
       const numbers = pieces.filter((piece) => piece.sizes.length > 0);
       return { row, pieces, numbers, words, shape: rowShape(written), captions, headings: [], isHeader: false };
     });
-    markHeaders(this.lines, text);
+    markHeaders(this.lines, text, headings);
     markArithmetic(this.lines);
   }
 
@@ -137,5 +139,34 @@ export class Grid {
     let best: Heading | undefined;
     for (const heading of headings) if (!best || fit(heading) > fit(best)) best = heading;
     return best;
+  }
+}
+
+/** A part of a document, with some rows on each side of those that it answers for. */
+export interface GridWindow {
+  readonly grid: Grid;
+  /** Where the grid's text starts in the document. */
+  readonly offset: number;
+  /** What it answers for, in the grid's text. */
+  readonly own: Stretch;
+}
+
+/** In characters. A grid takes a hundred times the memory of its text. */
+const WINDOW = { length: 200_000, margin: 5_000 };
+
+export function* gridWindows(document: Document, { length, margin }: typeof WINDOW = WINDOW): Generator<GridWindow> {
+  const { text } = document;
+  const rowStartAfter = (at: number): number => (at <= 0 ? 0 : text.indexOf("\n", at) + 1 || text.length);
+  let headings: readonly Heading[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = rowStartAfter(start + length);
+    const offset = Math.min(start, rowStartAfter(start - margin));
+    const after = rowStartAfter(end + margin);
+    const grid: Grid = new Grid(
+      after - offset === text.length ? document : sliceDocument(document, { start: offset, end: after }),
+      headings,
+    );
+    yield { grid, offset, own: { start: start - offset, end: end - offset } };
+    headings = grid.lines.findLast(({ row }) => offset + row.start < end - margin)?.headings ?? headings;
   }
 }

@@ -28,7 +28,12 @@ export interface TableModel {
   /** For whether a row is the main one of an item: that with most of its numbers and dates. */
   readonly rows: Weights;
   /** What the main row of nearly every example has. */
-  readonly needs: { readonly dates: number; readonly numbers: number; readonly amounts: number };
+  readonly needs: {
+    readonly dates: number;
+    readonly numbers: number;
+    readonly amounts: number;
+    readonly cells: number;
+  };
   /** The words that many documents have. They are captions, and seldom an item's. */
   readonly commonWords: readonly string[];
   readonly columns: readonly ColumnModel[];
@@ -50,7 +55,7 @@ export const itemsSchema = z.strictObject({
   table: z.optional(
     z.strictObject({
       rows: weights,
-      needs: z.strictObject({ dates: count, numbers: count, amounts: count }),
+      needs: z.strictObject({ dates: count, numbers: count, amounts: count, cells: count }),
       commonWords: z.array(z.string()),
       columns: z.array(
         z.strictObject({

@@ -131,6 +131,7 @@ export function* rowEvidence(
     if ([...line.pieces, ...opening].filter(isDate).length < needs.dates) evidence.push("lacks:a date");
     if (line.numbers.length < needs.numbers) evidence.push("lacks:a number");
     if (!line.numbers.some(isAmount) && needs.amounts > 0) evidence.push("lacks:an amount");
+    if (2 * line.row.cells.length < needs.cells) evidence.push("lacks:columns");
     yield evidence;
     const last = line.numbers.findLast(isAmount);
     // A caption above the items, such as that of a header, ends nothing.

@@ -1,12 +1,12 @@
-import { compareSpans, type Document, overlap, type Span, type Value } from "../../text/document.js";
+import { compareSpans, type Document, overlap, type Span, type Stretch, type Value } from "../../text/document.js";
 import type { ItemDoubts, NamedEvidence, Step } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { CellOptions } from "./cell-evidence.js";
-import { Grid } from "./grid.js";
-import type { TableModel, Weights } from "./model.js";
+import { type Grid, gridWindows } from "./grid.js";
+import type { ColumnModel, TableModel, Weights } from "./model.js";
 import { settleItems } from "./numbering.js";
 import { type Evidence, rowEvidence } from "./row-evidence.js";
-import { stretchOf, TableReader } from "./table-reader.js";
+import { type ReadCell, type ReadItem, stretchOf, TableReader } from "./table-reader.js";
 
 /** An item's cell is never surer than this. */
 const CEILING = 0.99;
@@ -29,35 +29,45 @@ class TableStep implements Step {
   }
 
   apply(document: Document, values: Value[]): Value[] {
-    const { text } = document;
-    const { columns } = this.#reader.model;
-    const all = values.filter(({ label }) => !columns.some((column) => column.label === label));
-    let above: Value[] = [];
-    const grid = new Grid(document);
-    const chances = this.#reader.weighRows(grid, rowEvidence(grid, this.#reader.model));
-    const items = this.#reader.read(grid, chances);
+    const { model } = this.#reader;
+    const all = values.filter(({ label }) => !model.columns.some((column) => column.label === label));
+    let [above, item] = [[] as Value[], 0];
     this.#doubts = new Map();
-    items.forEach(({ row, cells, probability, emptiness }, item) => {
-      const beside = chances.slice(item === 0 ? 0 : row, items[item + 1]?.row);
-      const doubts = {
-        emptiness,
-        missed: beside.reduce((most, chance) => (chance < 0.5 ? Math.max(most, chance) : most), 0),
-      };
-      for (const { core } of cells) this.#doubts.set(core.first.start, doubts);
-      const own = columns.flatMap((column): Value[] => {
-        const { label, carried } = column;
-        const cell = cells.find((each) => each.column === column);
-        if (!cell)
-          return carried ? above.filter((value) => value.label === label).map((value) => ({ ...value, item })) : [];
-        const confidence = CEILING * probability * cell.probability;
-        return cell.lines
-          .map(stretchOf)
-          .map(({ start, end }) => ({ start, end, label, item, text: text.slice(start, end), confidence }));
-      });
-      all.push(...own);
-      above = own;
-    });
+    for (const { grid, offset, own } of gridWindows(document)) {
+      const chances = this.#reader.weighRows(grid, rowEvidence(grid, model));
+      const items = this.#reader.read(grid, chances);
+      for (const [at, read] of items.entries()) {
+        if (!overlap(grid.lines[read.row]!.row, own)) continue;
+        const beside = chances.slice(at === 0 ? 0 : read.row, items[at + 1]?.row);
+        const missed = beside.reduce((most, chance) => (chance < 0.5 ? Math.max(most, chance) : most), 0);
+        const doubts = { emptiness: read.emptiness, missed };
+        for (const { core } of read.cells) this.#doubts.set(offset + core.first.start, doubts);
+        above = this.#valuesOf(read, item++, document.text, offset, above);
+        all.push(...above);
+      }
+    }
     return all.sort(compareSpans);
+  }
+
+  /** `above` are the values of the item before. */
+  #valuesOf(
+    { cells, probability }: ReadItem,
+    item: number,
+    text: string,
+    offset: number,
+    above: readonly Value[],
+  ): Value[] {
+    return this.#reader.model.columns.flatMap((column): Value[] => {
+      const { label, carried } = column;
+      const cell = cells.find((each) => each.column === column);
+      if (!cell)
+        return carried ? above.filter((value) => value.label === label).map((value) => ({ ...value, item })) : [];
+      const confidence = CEILING * probability * cell.probability;
+      return cell.lines.map(({ first, last }) => {
+        const [start, end] = [offset + first.start, offset + last.end];
+        return { start, end, label, item, text: text.slice(start, end), confidence };
+      });
+    });
   }
 
   doubtsAbout({ start }: Span): ItemDoubts | undefined {
@@ -71,15 +81,20 @@ class TableStep implements Step {
   }
 
   /** What speaks for the span as a cell of the nearest item, and for that item's row; or else against the span's own row. */
-  evidenceFor(document: Document, span: Span): NamedEvidence[] | undefined {
+  evidenceFor(document: Document, { start, end, label }: Span): NamedEvidence[] | undefined {
+    const column = this.#reader.model.columns.find((each) => each.label === label);
+    for (const { grid, offset, own } of column ? gridWindows(document) : [])
+      if (start - offset < own.end && grid.lines.length > 0)
+        return this.#evidenceIn(grid, column!, { start: start - offset, end: end - offset });
+    return undefined;
+  }
+
+  #evidenceIn(grid: Grid, column: ColumnModel, span: Stretch): NamedEvidence[] {
     const { model } = this.#reader;
-    const column = model.columns.find(({ label }) => label === span.label);
-    const grid = new Grid(document);
-    if (!column || grid.lines.length === 0) return undefined;
     const rows = [...rowEvidence(grid, model)];
     const items = this.#reader.read(grid, this.#reader.weighRows(grid, rows));
     const { index } = grid.layout.rowAt(span.start);
-    const cellIn = (at: number) =>
+    const cellIn = (at: number): ReadCell | undefined =>
       items[at]?.cells.find(
         (cell) => cell.column === column && cell.lines.some((run) => overlap(stretchOf(run), span)),
       );

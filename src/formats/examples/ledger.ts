@@ -72,11 +72,13 @@ function withJoined(cells: readonly LocatedCell[], text: string): LocatedCell[] 
 function openTable({ document, rows }: LocatedRows): Table {
   const layout = new Layout(document);
   let finder: WrappedCellFinder | undefined;
+  const known = new Map<string, LocatedCell["places"]>();
   const withWraps = (cell: LocatedCell): LocatedCell => {
     if (!/\p{L}/u.test(cell.value) || cell.value.length < 8) return cell;
     // The same words on one line may be another row's, so both kinds of place are kept.
     finder ??= new WrappedCellFinder(document.text, layout);
-    return withPlaces(cell, finder.find(cell.value));
+    if (!known.has(cell.value)) known.set(cell.value, withPlaces(cell, finder.find(cell.value)).places);
+    return { ...cell, places: known.get(cell.value)! };
   };
   return {
     layout,

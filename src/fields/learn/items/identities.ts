@@ -1,7 +1,15 @@
 // Finds the arithmetic that holds in the examples.
 
 import type { Value } from "../../../text/document.js";
-import { type Figures, fieldsIn, figuresOf, type Identity, type Term, trialsOf } from "../../items/identities.js";
+import {
+  type Figures,
+  fieldsIn,
+  figuresOf,
+  type Identity,
+  type Term,
+  type Trial,
+  trialsOf,
+} from "../../items/identities.js";
 import type { Stage } from "../learner.js";
 import { valuesOf } from "../training-set.js";
 import { SETTINGS } from "./settings.js";
@@ -48,7 +56,7 @@ function tested(
   candidate: Pick<Identity, "kind" | "result" | "terms">,
   examples: readonly Figures[],
 ): Identity | undefined {
-  const trialsWith = (terms: readonly Term[]) =>
+  const trialsWith = (terms: readonly Term[]): Trial[] =>
     examples.flatMap((figures) => trialsOf({ ...candidate, terms, held: 0, tested: 0 }, figures));
   const holding = trialsWith(candidate.terms).filter(({ holds }) => holds);
   // A sum of one term is a copy, and adding 0 or multiplying by 1 shows nothing.

@@ -168,6 +168,7 @@ export function learnTable(
     rows: ROW_PRIORS,
     needs: {
       dates: leastUsual(mainLines.map(({ pieces }) => pieces.filter(isDate).length)),
+      cells: Math.min(8, leastUsual(mainLines.map(({ row }) => row.cells.length))),
       amounts: Math.min(1, leastUsual(mainLines.map(({ numbers }) => numbers.filter(isAmount).length))),
       numbers: Math.min(1, leastUsual(mainLines.map(({ numbers }) => numbers.length))),
     },
