@@ -4,13 +4,14 @@ import type { Value } from "../../text/document.js";
 import { isCode } from "../../values/codes.js";
 import { readValue, TYPE_NOUNS, type ValueType } from "../../values/index.js";
 import type { FieldModel } from "../model.js";
-import { type CellEvidence, ChoiceReliability, PatternReliability, type Reliability } from "./chance.js";
+import { type CellEvidence, type Reliability, reliabilityOf } from "./chance.js";
 import { notCode } from "./constraints.js";
 import type { FieldProfile } from "./profile.js";
 
 /** A cell with more mentions than this is not matched against the candidates, which would take quadratic time. */
 const MOST_MENTIONS = 32;
 
+const ANY_VALUES = { shortest: 0, longest: Infinity, most: Infinity };
 const MOST_REMEMBERED = 10_000;
 const PLAIN_NUMBER = /^\d+(?:[.,/]\d+)?$/;
 
@@ -26,6 +27,7 @@ export class FieldCell implements CellEvidence {
   readonly field: string;
   /** Whether its values are chosen among candidates, and not found by the patterns. */
   readonly isChosen: boolean;
+  readonly reliability: Reliability;
   readonly values: Value[] = [];
   chance = 1;
   probability = 1;
@@ -35,7 +37,6 @@ export class FieldCell implements CellEvidence {
   hasUsualLength = true;
   hasUsualCount = true;
   readonly #profile: FieldProfile | undefined;
-  readonly #reliability: Reliability | undefined;
   /** For each of the values, that of the likeliest mention with its text; 0 until one is known. */
   readonly #probabilities: number[] = [];
   readonly #ofType = new Map<string, boolean>();
@@ -48,8 +49,7 @@ export class FieldCell implements CellEvidence {
     this.field = field;
     this.#profile = model?.checks?.fields.find((own) => own.field === field);
     this.isChosen = model?.choice?.fields.some((own) => own.field === field) ?? false;
-    const Source = this.isChosen ? ChoiceReliability : PatternReliability;
-    this.#reliability = this.#profile && new Source(this.#profile, model!.checks!.fields);
+    this.reliability = reliabilityOf(this.#profile, model);
   }
 
   clear(text: string): void {
@@ -93,37 +93,35 @@ export class FieldCell implements CellEvidence {
     return this.#rivalProbability >= least ? this.#text.slice(this.#rivalStart, this.#rivalEnd) : undefined;
   }
 
-  /** The chance for one of the document's own fields. What only tags and rules have found is certain. */
+  /** That the cell is right. What only tags and rules have found is certain. */
   chanceWith(unrest: number): number {
     const { values } = this;
-    const profile = this.#profile;
-    if (!profile) return this.#leastConfidence();
-    if (values.length === 0) return this.#reliability!.ofEmpty(this, unrest);
+    if (values.length === 0) return this.reliability.ofEmpty(this, unrest);
+    const { shortest, longest, most } = this.#profile ?? ANY_VALUES;
     const texts = values.length > 1 ? new Set<string>() : undefined;
     this.probability = 1;
     this.hasUsualLength = true;
     for (let at = 0; at < values.length; at++) {
       const { text, confidence } = values[at]!;
       if (texts && texts.size === texts.add(text.toLowerCase()).size) continue;
-      if (confidence < 1) this.probability *= Math.min(0.9999, this.#probabilities[at] || confidence);
-      this.hasUsualLength &&= text.length >= profile.shortest && text.length <= profile.longest;
+      // A chosen value's confidence is its probability, less what OCR's doubts took from it.
+      const probability = (!this.isChosen && this.#probabilities[at]) || confidence;
+      if (confidence < 1) this.probability *= Math.min(0.9999, probability);
+      this.hasUsualLength &&= text.length >= shortest && text.length <= longest;
     }
-    this.hasUsualCount = (texts?.size ?? 1) <= profile.most;
-    return this.probability === 1 ? 1 : this.#reliability!.ofFilled(this, unrest);
+    this.hasUsualCount = (texts?.size ?? 1) <= most;
+    return this.probability === 1 ? 1 : this.reliability.ofFilled(this, unrest);
   }
 
-  /**
-   * The chance for a cell of a line item. An empty one has the chance `ofEmpty`, if that is known and the examples have
-   * empty ones. Otherwise it is as doubtful as its column is seldom empty (Laplace's rule).
-   */
+  /** The same in a line item. `ofEmpty` is the table's own chance that it is empty, which counts if the examples have such. */
   chanceInItem(ofEmpty?: number): number {
     const { known = 0, present = 0 } = this.#profile ?? {};
-    if (this.values.length > 0) return this.#leastConfidence();
-    return ofEmpty !== undefined && present < known ? ofEmpty : (known - present + 1) / (known + 2);
+    return this.values.length === 0 && ofEmpty !== undefined && present < known ? ofEmpty : this.chanceWith(0);
   }
 
-  #leastConfidence(): number {
-    return this.values.reduce((least, { confidence }) => Math.min(least, confidence), 1);
+  /** The least chance at which it passes, in a row whose other cells do. */
+  get passMark(): number {
+    return this.values.length > 0 ? this.reliability.passes.filled : this.reliability.passes.empty;
   }
 
   /** Why a value is not of the type, or the kind of code, that all the examples' values are, if one is not. */

@@ -2,16 +2,20 @@
 // The coefficients are rounded from logistic regressions on other draws of examples than the manual's figures use.
 
 import { sum } from "../../numeric/arrays.js";
+import type { FieldModel } from "../model.js";
 import type { FieldProfile } from "./profile.js";
 
-/** A filled cell passes from this chance up. About 19 in 20 of those that pass are then right. */
-export const FILLED_PASSES = 0.75;
-/** An empty cell passes from this chance up, if the rest of its row does, */
-export const EMPTY_PASSES = 0.7;
-/** and otherwise only from this: someone has to open the document anyway, and a missed value is cheap to add then. */
-export const EMPTY_PASSES_ALONE = 0.97;
+/** The least chances at which cells pass without a look. About 19 in 20 of those that pass are then right. */
+export interface PassMarks {
+  readonly filled: number;
+  /** If the rest of its row passes. */
+  readonly empty: number;
+}
 
-export function logit(chance: number): number {
+/** In a row that someone has to look at anyway, a missed value is cheap to add. */
+export const EMPTY_IN_DOUBTFUL_ROW = 0.97;
+
+function logit(chance: number): number {
   const bounded = Math.min(1 - 1e-4, Math.max(1e-3, chance));
   return Math.log(bounded / (1 - bounded));
 }
@@ -20,7 +24,7 @@ function logistic(score: number): number {
   return 1 / (1 + Math.exp(-score));
 }
 
-/** What the patterns' probabilities say of one cell of a document. */
+/** What the model's probabilities say of one cell of a document. */
 export interface CellEvidence {
   /** The product of those of its different values. */
   readonly probability: number;
@@ -33,23 +37,26 @@ export interface CellEvidence {
 
 /** `unrest` is the log of the summed probability of all that was not chosen, in any field, for each value that was. */
 export interface Reliability {
+  readonly passes: PassMarks;
   ofFilled(cell: CellEvidence, unrest: number): number;
   ofEmpty(cell: CellEvidence, unrest: number): number;
 }
 
 /** How far the patterns can be trusted with one field, from how they did on examples that they had not learned from. */
-export class PatternReliability implements Reliability {
+class PatternReliability implements Reliability {
+  readonly passes: PassMarks = { filled: 0.75, empty: 0.7 };
   readonly #slope: number;
   readonly #filled: number;
   readonly #empty: number;
   readonly #ceiling: number;
 
-  constructor({ right, filled, most, present, known }: FieldProfile, all: readonly FieldProfile[]) {
+  constructor(profile: FieldProfile, all: readonly FieldProfile[]) {
+    const { right, filled, most } = profile;
     const overall = (sum(all.map((each) => each.right)) + 1) / (sum(all.map((each) => each.filled)) + 2);
     // A field's few cells are drawn towards the rate of all fields.
     this.#slope = (0.5 * (right + 3 * overall)) / (filled + 3);
     this.#filled = -1.1 - 0.5 * Math.log(Math.max(1, most));
-    this.#empty = -0.1 - 0.9 * logit((present + 0.5) / (known + 1)) + 0.1 * logit(overall);
+    this.#empty = -0.1 - 0.9 * rateOf(profile) + 0.1 * logit(overall);
     // A model that is often wrong is wrong where it is sure, too.
     this.#ceiling = 1 - 0.6 * (1 - overall) ** 2;
   }
@@ -65,19 +72,51 @@ export class PatternReliability implements Reliability {
   }
 }
 
-/** The same for a field whose values are chosen among candidates. */
-export class ChoiceReliability implements Reliability {
-  readonly #empty: number;
+function rateOf({ present, known }: FieldProfile): number {
+  return logit((present + 0.5) / (known + 1));
+}
 
-  constructor({ present, known }: FieldProfile) {
-    this.#empty = -0.7 * logit((present + 0.5) / (known + 1));
-  }
+/** The same for a field whose values are chosen among candidates. Its probabilities are a little too bold. */
+class ChoiceReliability implements Reliability {
+  readonly passes: PassMarks = { filled: 0.88, empty: 0.88 };
 
-  ofFilled({ probability }: CellEvidence): number {
-    return logistic(0.5 * logit(probability));
+  constructor(readonly profile: FieldProfile) {}
+
+  ofFilled({ probability, hasUsualLength }: CellEvidence): number {
+    const form = (hasUsualLength ? 0.3 : 0) - 0.8 * Math.log(Math.max(1, this.profile.most));
+    return logistic(-0.2 + 0.65 * logit(Math.min(0.99, probability)) + form);
   }
 
   ofEmpty({ elsewhere }: CellEvidence): number {
-    return logistic(this.#empty - 0.5 * Math.log(elsewhere + 0.01));
+    return logistic(-0.8 - 0.6 * Math.max(0, rateOf(this.profile)) - 0.9 * Math.log(elsewhere + 0.01));
   }
+}
+
+/** The same for a column of line items. An empty cell is as doubtful as the column is seldom empty. */
+class ColumnReliability implements Reliability {
+  readonly passes: PassMarks = { filled: 0.85, empty: 0.7 };
+
+  constructor(readonly profile: FieldProfile) {}
+
+  ofFilled({ probability, hasUsualLength }: CellEvidence): number {
+    return logistic((hasUsualLength ? 0.8 : -0.3) + 0.5 * logit(probability));
+  }
+
+  ofEmpty(): number {
+    return logistic(1.5 - 0.7 * rateOf(this.profile));
+  }
+}
+
+/** For a field that only rules find, or a model that says nothing of its examples. */
+const UNKNOWN: Reliability = {
+  passes: { filled: 0.75, empty: 0 },
+  ofFilled: ({ probability }) => probability,
+  ofEmpty: () => 1,
+};
+
+export function reliabilityOf(profile: FieldProfile | undefined, model: FieldModel | undefined): Reliability {
+  if (!profile) return UNKNOWN;
+  if (model!.items?.columns.includes(profile.field)) return new ColumnReliability(profile);
+  if (model!.choice?.fields.some(({ field }) => field === profile.field)) return new ChoiceReliability(profile);
+  return new PatternReliability(profile, model!.checks!.fields);
 }

@@ -10,7 +10,7 @@ import { brokenSums, printIdentity } from "../items/identities.js";
 import { byItem } from "../items/records.js";
 import { isSettled, type OverrulingListener } from "../overruling.js";
 import { FieldCell } from "./cell.js";
-import { EMPTY_PASSES, EMPTY_PASSES_ALONE, FILLED_PASSES } from "./chance.js";
+import { EMPTY_IN_DOUBTFUL_ROW } from "./chance.js";
 import { type Breach, Constraints } from "./constraints.js";
 import { shortenedFields } from "./profile.js";
 import { openingTokens, WordingMeter } from "./wording.js";
@@ -186,18 +186,18 @@ export class Checker {
     let isRowSure = values.length > 0;
     for (const cell of this.#shown) {
       cell.chance = isOpen(cell) ? cell.chanceWith(unrest) : 1;
-      isRowSure &&= cell.chance >= (cell.values.length > 0 ? FILLED_PASSES : EMPTY_PASSES);
+      isRowSure &&= cell.chance >= cell.passMark;
     }
-    const judge = (cell: FieldCell, emptyPasses: number, item?: number): void => {
+    const judge = (cell: FieldCell, isSure: boolean, item?: number): void => {
       const fault = cell.chance === 1 ? undefined : isUnlike ? UNLIKE : faultOf(cell, document);
-      const reasons = fault ?? doubtOf(cell, emptyPasses);
+      const reasons = fault ?? doubtOf(cell, isSure);
       const chance = fault && (fault !== UNLIKE || cell.values.length > 0) ? LEFT_BY_FAULT * cell.chance : cell.chance;
       if (reasons === PASSES && !withPassed) return;
       checks.push(
         item === undefined ? { field: cell.field, chance, reasons } : { field: cell.field, item, chance, reasons },
       );
     };
-    for (const cell of this.#shown) judge(cell, isRowSure ? EMPTY_PASSES : EMPTY_PASSES_ALONE);
+    for (const cell of this.#shown) judge(cell, isRowSure);
     if (this.#columns.length === 0) return checks;
     const items = byItem(values);
     const table = this.#extractor.steps.find((step) => step.doubtsAbout);
@@ -208,7 +208,7 @@ export class Checker {
         cell.clear(document.text);
         for (const value of item) if (value.label === cell.field) cell.add(value);
         cell.chance = isOpen(cell) ? cell.chanceInItem(doubts?.emptiness.get(cell.field)) : 1;
-        judge(cell, EMPTY_PASSES, item[0]?.item);
+        judge(cell, true, item[0]?.item);
       }
       if (doubts && doubts.missed >= MISSED_ROW && isOpen(this.#columns[0]!))
         gaps.push({ field: this.#columns[0]!.field, item: item[0]!.item, reason: "a row beside it may be missing" });
@@ -235,7 +235,7 @@ const MOST_OVERRULED = 64;
 function faultOf(cell: FieldCell, document: Document): readonly string[] | undefined {
   const isIllegible = (value: Value): boolean => (placementOf(document, value)?.legibility ?? 1) < LEAST_LEGIBILITY;
   if (document.boxes && cell.values.length > 0 && cell.values.every(isIllegible)) return POOR_OCR;
-  const misfit = cell.chance >= FILLED_PASSES ? cell.misfit() : undefined;
+  const misfit = cell.chance >= cell.passMark ? cell.misfit() : undefined;
   return misfit === undefined ? undefined : [misfit];
 }
 
@@ -244,9 +244,9 @@ function inOneLine(text: string): string {
   return text.length <= 40 && !/[|\n\r\t]/.test(text) ? text : shortened(text.replace(/[\s|]+/g, " "), 40);
 }
 
-function doubtOf(cell: FieldCell, emptyPasses: number): readonly string[] {
+function doubtOf(cell: FieldCell, isRowSure: boolean): readonly string[] {
   const isEmpty = cell.values.length === 0;
-  if (cell.chance >= (isEmpty ? emptyPasses : FILLED_PASSES)) return PASSES;
+  if (cell.chance >= (isEmpty && !isRowSure ? EMPTY_IN_DOUBTFUL_ROW : cell.passMark)) return PASSES;
   const rival = cell.rivalFrom(CLOSE_RIVAL);
   if (rival !== undefined) return [`${isEmpty ? "empty, but may" : "may also"} be '${inOneLine(rival)}'`];
   return !isEmpty ? UNSURE : cell.chance < 0.5 ? PROBABLY_THERE : MAYBE_THERE;

@@ -3,7 +3,7 @@
 
 import * as z from "zod/mini";
 import { countEach, sum, toHundredths } from "../../numeric/arrays.js";
-import type { Document } from "../../text/document.js";
+import type { Document, TaggedDocument } from "../../text/document.js";
 import { DIGIT, SYMBOL, type Tokens, tokenise } from "../../text/tokens.js";
 import { EMPTY_HASH, hashUnit, type Vocabulary } from "../../text/vocabulary.js";
 
@@ -70,12 +70,13 @@ function sharedWords(openings: readonly ReadonlySet<string>[]): UsualWording["wo
  * The limits come from how like the others each example is. They were tuned on eleven corpora of plain text, so that
  * under 3 in 100 documents of the same kind fall below them.
  */
-export function usualWording(examples: readonly Document[]): UsualWording {
+export function usualWording(examples: readonly TaggedDocument[]): UsualWording {
   const step = Math.ceil(examples.length / MOST_EXAMPLES);
   const read = examples.filter((_, at) => at % step === 0).map(openingTokens);
   const openings = read.map(openingWords);
   const ascending = (numbers: number[]): number[] => numbers.sort((a, b) => a - b);
   const middle = read.length >> 1;
+  if (read.length === 0) return { words: [], leastCoverage: 0, leastDensity: 0 };
   const words = sharedWords(openings);
   const others = (at: number): WordingMeter => new WordingMeter(sharedWords(openings.toSpliced(at, 1)));
   const likenesses = read.map((tokens, at) => others(at).measure(tokens));
@@ -90,7 +91,9 @@ export function usualWording(examples: readonly Document[]): UsualWording {
       ? { words, leastCoverage: toHundredths(least / 2), ...limits }
       : { words: [], leastCoverage: 0, ...limits };
   }
-  if (read.length === 1) return { words, leastCoverage: 0.2, leastDensity: 0 };
+  // One example can't show which of its words are usual. Of a page of a long table, hardly any are.
+  const isTable = examples[0]!.spans.some(({ item }) => item !== undefined);
+  if (read.length === 1) return { words, leastCoverage: isTable ? 0.05 : 0.2, leastDensity: 0 };
   return {
     words,
     // Examples of one template have nearly all of it, so that a document with a fifth less is of another.
