@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import type { Batch } from "../formats/index.js";
 import { packageFile } from "../package-file.js";
 import { batchWork, type Executor, type Plan, type Reply } from "./batch-work.js";
+import { NativeCalls } from "./native-calls.js";
 
 /** About what a new thread spends on loading and warming up before it works at full speed. */
 const THREAD_COST_MS = 400;
@@ -63,9 +64,11 @@ export class LocalExecutor implements Executor {
 export function threadPool(plan: Plan, threads: number): Executor {
   // Most runs start no thread, and need not load this.
   const { Piscina }: typeof import("piscina") = createRequire(import.meta.url)("piscina");
+  const nativeCalls = new NativeCalls();
   const pool = new Piscina<Batch, Reply>({
     filename: packageFile("dist/thread.js"),
     workerData: {
+      nativeCalls: nativeCalls.counter,
       ...plan,
       reading: { ...plan.reading, jobs: threads, ocrLoad: new Int32Array(new SharedArrayBuffer(4)) },
     },
@@ -81,6 +84,6 @@ export function threadPool(plan: Plan, threads: number): Executor {
     // Results leave in order, so one slow batch idles the other threads unless some are waiting behind it.
     width: 3 * threads,
     run: (batch: Batch) => pool.run(batch),
-    close: () => pool.destroy(),
+    close: () => nativeCalls.close().then(() => pool.destroy()),
   };
 }

@@ -75,7 +75,7 @@ test("a sample keeps the boxes of a document, also of one that it cuts short", a
 });
 
 test.skipIf(!encoder)(
-  "with an encoder, the queue and appending give the same bytes, though each encodes anew",
+  "with an encoder, the queue, appending and the service give the same bytes, though each encodes anew",
   async () => {
     const names = ["otter", "chisel", "heron", "mallet", "badger", "trowel", "ferret", "pliers"];
     const texts = names.map((name, at) => ({ id: name, text: `we drew one ${name}${" and more".repeat(at)}` }));
@@ -90,5 +90,14 @@ test.skipIf(!encoder)(
     expect(await run(`extract texts -m meaning.json --to jsonl --queue ${server.address}`, "first")).toBe(alone);
     await run("extract texts -m meaning.json --append -o meaning.jsonl", "second");
     expect(folder.read("meaning.jsonl")).toBe(alone);
+
+    // The service gives up in the middle of the encoder's work, and lives.
+    const call = ["serve", "-m", "meaning.json", "--encoder", encoder!, "-j", "1", "--timeout", "1.5"];
+    const [address] = await folder.start(call, { env: { GLEANERY_TOKEN: "t" } }).printed(/http:\S+(?=\n)/);
+    const post = (body: string, query: string) =>
+      fetch(`${address}/extract?${query}`, { method: "POST", body, headers: { authorization: "Bearer t" } });
+    const endless = Array.from({ length: 30_000 }, (_, at) => `we drew ${at} otters and a heron\n`).join("");
+    expect((await post(endless, "lines=true")).status).toBe(504);
+    expect(alone.split(/(?<=\n)/)).toContain(await (await post(texts[4].text, "name=texts/badger.txt")).text());
   },
 );

@@ -9,6 +9,7 @@ import { Encoder, type EncoderId, type OnProgress, type Split } from "../../enco
 import type { Runtime } from "../../encoder/onnx.js";
 import { parseAs } from "../../formats/files/errors.js";
 import { InputError, option } from "../../text/input-error.js";
+import { callNative } from "../native-calls.js";
 import { fetchOnce } from "./hub.js";
 import { diskCache } from "./vector-cache.js";
 
@@ -51,13 +52,13 @@ function loadRuntime(threads: number): Runtime {
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   };
   return async (graph) => {
-    const session = await library.InferenceSession.create(graph, settings);
+    const session = await callNative(() => library.InferenceSession.create(graph, settings));
     return async (inputs) => {
       const tensors = Object.entries(inputs).map(([name, { values, shape }]) => [
         name,
         new library.Tensor("float32", values, shape),
       ]);
-      return (await session.run(Object.fromEntries(tensors))).output.data;
+      return (await callNative(() => session.run(Object.fromEntries(tensors)))).output.data;
     };
   };
 }

@@ -5,11 +5,13 @@ import { type ResultChunk, type Row, readBatches } from "../../formats/index.js"
 import { chunkBytes } from "../../formats/results/whole.js";
 import { textFormat } from "../../formats/tables/write.js";
 import { batchWork, joinResults, type PartResult, resultOf } from "../../run/batch-work.js";
+import { countNativeCallsIn } from "../../run/native-calls.js";
 import type { ExtractSetup } from "../../run/tasks/extract.js";
 import { InputError } from "../../text/input-error.js";
 import { type Answer, type Job, ownFault, refusal, type ServicePlan } from "./protocol.js";
 
-const plan: ServicePlan = workerData;
+countNativeCallsIn(workerData.nativeCalls);
+const plan: ServicePlan = workerData.plan;
 const work = batchWork(plan);
 const rowFormat = plan.columns && (await textFormat("jsonl", plan.columns));
 

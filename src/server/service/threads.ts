@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../package-file.js";
+import { NativeCalls } from "../../run/native-calls.js";
 import { type Answer, type Job, ownFault, refusal, type ServicePlan } from "./protocol.js";
 
 interface Waiting {
@@ -20,7 +21,8 @@ export class Threads {
   readonly #waiting: Waiting[] = [];
   /** Each hands a request to a thread that has nothing to do. */
   readonly #idle: ((request: Waiting) => void)[] = [];
-  readonly #workers = new Set<Worker>();
+  /** Each stops a thread. */
+  readonly #stops = new Set<() => Promise<unknown>>();
   #isClosed = false;
 
   constructor(
@@ -30,11 +32,13 @@ export class Threads {
 
   /** Adds a thread, and gives its first answer, which is a refusal if it can't work. */
   start(): Promise<Answer> {
+    const nativeCalls = new NativeCalls();
     const worker = new Worker(packageFile("dist/service-thread.js"), {
-      workerData: this.plan,
+      workerData: { plan: this.plan, nativeCalls: nativeCalls.counter },
       resourceLimits: { maxYoungGenerationSizeMb: 24 },
     });
-    this.#workers.add(worker);
+    const stop = (): Promise<unknown> => nativeCalls.close().then(() => worker.terminate());
+    this.#stops.add(stop);
     let resolve: Waiting["resolve"] | undefined;
     let timer: NodeJS.Timeout | undefined;
     const take = (request: Waiting): void => {
@@ -48,8 +52,8 @@ export class Threads {
       resolve = undefined;
     };
     const replace = (answer: Answer): void => {
-      if (!this.#workers.delete(worker)) return;
-      void worker.terminate();
+      if (!this.#stops.delete(stop)) return;
+      void stop();
       if (this.#idle.includes(take)) this.#idle.splice(this.#idle.indexOf(take), 1);
       settle(answer);
       setTimeout(() => this.#isClosed || this.start(), timer ? 0 : RESTART_DELAY_MS);
@@ -57,7 +61,7 @@ export class Threads {
     const giveUp = (): void =>
       replace(refusal(504, "timed-out", `The work took longer than the limit of ${this.timeout} seconds.`));
     worker.on("message", (answer: Answer) => {
-      if (!this.#workers.has(worker)) return;
+      if (!this.#stops.has(stop)) return;
       // The thread gets its next request before this answer is sent, and so does not wait for that.
       settle(answer);
       this.#idle.push(take);
@@ -79,9 +83,9 @@ export class Threads {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    const workers = [...this.#workers];
-    this.#workers.clear();
-    await Promise.all(workers.map((worker) => worker.terminate()));
+    const stops = [...this.#stops];
+    this.#stops.clear();
+    await Promise.all(stops.map((stop) => stop()));
   }
 
   #dispatch(): void {
