@@ -173,3 +173,13 @@ test("our own remarks and typed columns are no fields", async () => {
   });
   expect([tagged(documents[0]), warnings]).toEqual([["rent=£1,200"], []]);
 });
+
+test.each([
+  ["id,file,text", "J-7,a.txt,bent hinge"],
+  ["id,text,scan", "J-7,bent hinge,a.txt"],
+])("in a ledger with the columns %s, the one that names the documents does so", async (header, row) => {
+  const { documents } = await examplesOf({ "docs/a.txt": "Job J-7: bent hinge", "rows.csv": `${header}\n${row}\n` });
+  expect(documents.map((document) => [document.id, ...tagged(document)])).toEqual([
+    ["docs/a.txt", "id=J-7", "text=bent hinge"],
+  ]);
+});

@@ -2,6 +2,7 @@ import { VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { Document } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { quote } from "../../text/wording.js";
+import { formatByEnding } from "../documents/formats.js";
 import { chooseShape, recordId } from "../documents/records.js";
 import type { GridRow } from "../tables/cell.js";
 import { columnLetters, findColumn, ID_NAMES, listColumns, TEXT_NAMES, unnamedColumn } from "../tables/columns.js";
@@ -43,6 +44,30 @@ function columnHoldingValues({ columns, rows }: Table): string | undefined {
   return Math.max(...counts) > 0 ? columns[counts.indexOf(Math.max(...counts))] : undefined;
 }
 
+/** What a column's cells are found to name. */
+interface Naming {
+  readonly column: string;
+  readonly names: readonly string[];
+  readonly named: Awaited<ReturnType<typeof findNamedDocuments>>;
+  readonly found: number;
+}
+
+function holdsFileNames({ columns, rows }: Table, column: string): boolean {
+  const at = columns.indexOf(column);
+  return 2 * rows.filter(({ cells }) => formatByEnding(cells[at]?.trim() ?? "") !== undefined).length > rows.length;
+}
+
+/** The columns that may name the documents, the likeliest first: a ledger may have both a `file` and a field called `id`. */
+function nameColumns(table: Table): string[] {
+  const { columns } = table;
+  const usual = ID_NAMES.flatMap((name) => findColumn(columns, name) ?? []);
+  const first = usual.length > 0 ? [] : [columns.find((name, index) => name !== unnamedColumn(index)) ?? ""];
+  const ofFiles = [...usual, ...first, ...columns].filter((column) => holdsFileNames(table, column));
+  // A field may hold file names too, so a column with another name is only the last resort.
+  const isUsual = (column: string): boolean => [...usual, ...first].includes(column);
+  return [...new Set([...ofFiles.filter(isUsual), ...usual, ...first, ...ofFiles])];
+}
+
 /** Works out whether the rows hold their texts or name them. `isWanted` spares looking up those of empty rows. */
 export async function rowDocuments(
   table: Table,
@@ -55,17 +80,32 @@ export async function rowDocuments(
   const textColumn = options.textColumn && findColumn(columns, options.textColumn);
   const idColumn = options.idColumn && findColumn(columns, options.idColumn);
   const own = { ...options, textColumn, idColumn };
-  if (textColumn ?? findColumn(columns, "text")) return textDocuments(table, file, own);
-  const nameColumn =
-    idColumn ?? findColumn(columns, ...ID_NAMES) ?? columns.find((name, index) => name !== unnamedColumn(index)) ?? "";
+  if (textColumn) return textDocuments(table, file, own);
+  const candidates = idColumn ? [idColumn] : nameColumns(table);
+  // Beside a column of files, one called text may be a field like any other.
+  const text = findColumn(columns, "text");
+  if (text && (!candidates.some((column) => holdsFileNames(table, column)) || columnHoldingValues(table) === text))
+    return textDocuments(table, file, own);
+  const tried: Naming[] = [];
+  for (const column of candidates) {
+    const index = columns.indexOf(column);
+    const names = rows.filter((row) => isWanted(row, index)).map(({ cells }) => cells[index]!);
+    const named = await findNamedDocuments(
+      names.filter((name) => name.trim() !== ""),
+      file,
+      options,
+    );
+    tried.push({ column, names, named, found: [...named.values()].filter((documents) => documents.length > 0).length });
+    if (2 * tried.at(-1)!.found > named.size) break;
+  }
+  const {
+    column: nameColumn,
+    names,
+    named,
+    found,
+  } = tried.reduce((best, each) => (each.found > best.found ? each : best));
   const index = columns.indexOf(nameColumn);
-  const names = rows.filter((row) => isWanted(row, index)).map(({ cells }) => cells[index]!);
-  const named = await findNamedDocuments(
-    names.filter((name) => name.trim() !== ""),
-    file,
-    options,
-  );
-  if (names.length > 0 && ![...named.values()].some((documents) => documents.length > 0)) {
+  if (names.length > 0 && found === 0) {
     const holding = findColumn(columns, ...TEXT_NAMES) ?? columnHoldingValues(table);
     if (holding !== undefined) return textDocuments(table, file, { ...own, textColumn: holding });
     throw new InputError("unknown-document", {
