@@ -8,7 +8,7 @@ import { CODE_KINDS, isCode } from "../../values/codes.js";
 import type { Candidate } from "./candidates.js";
 import { roughly } from "./context.js";
 import type { Note } from "./wording.js";
-import { Gap, hasLetters, type Word, type WordKind, type Words } from "./words.js";
+import { Gap, hasLetters, isProse, type Word, type WordKind, type Words } from "./words.js";
 
 const LEGAL_FORMS = new Set(
   `inc incorporated corp corporation co company llc llp lp ltd limited plc pty pte bhd gmbh mbh ag kg kgaa ohg gbr ug eg ev
@@ -54,9 +54,10 @@ function endsInLegalForm(own: readonly Word[]): boolean {
   return LEGAL_FORMS.has(joined);
 }
 
-/** What follows a caption's colon is as good as a cell of its own. */
+/** What follows a colon, or a usual caption, is as good as a cell of its own. */
 function opensCell(all: readonly Word[], first: number): boolean {
-  return all[first]!.gap >= Gap.cell || all[first - 1]!.text === ":";
+  const [before, word] = [all[first - 1]!, all[first]!];
+  return word.gap >= Gap.cell || before.text === ":" || (!!before.meaning && !word.meaning && !isProse(word.cell));
 }
 
 function closesCell(all: readonly Word[], after: number): boolean {
@@ -252,7 +253,7 @@ export class Content {
     });
     if (openBrackets !== 0) inside.add("lone bracket");
     for (const kind of inside) note("holds-kind", kind);
-    if (spelled.every(({ meaning }) => meaning)) note("is-caption", "");
+    if (first.meaning) note(spelled.every(({ meaning }) => meaning) ? "is-caption" : "starts-with-caption", "");
     if (spelled.length > 1 && endsInLegalForm(own)) note("legal-form", "");
     const next = all.slice(after, after + 2).find(({ kind }) => kind !== "mark");
     if (next && next.gap < Gap.cell && next.kind !== "small" && LEGAL_FORMS.has(next.plain))

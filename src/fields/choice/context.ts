@@ -79,7 +79,11 @@ function noteAbove(words: Words, first: Word, box: Box, note: Note): void {
     const own = words.inCell(cell, isProse(cell) ? box : undefined);
     const caption = own.filter((word) => hasLetters(word) || word.text === "#").slice(0, CAPTION_WORDS);
     const away = row.index - upper.index;
-    if (caption.length > 0 && ++headings === 1) {
+    // "To: Ila Brenn" and "Total 12.50" are captions with their own values, and head nothing.
+    const isPair =
+      own.slice(0, -1).some(({ text }) => text === ":") ||
+      (own.at(-1)!.kind === "number" && own.some(({ meaning }) => meaning));
+    if (caption.length > 0 && !isPair && ++headings === 1) {
       note("heading-distance", roughly(away));
       noteCaption(caption, "above", note);
     } else if (away <= TITLE_REACH) for (const { plain } of caption) note("word-further-up", plain);

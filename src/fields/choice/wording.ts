@@ -122,6 +122,7 @@ const SAYINGS = {
   holds: (detail) => `it holds ${spelled(detail)}`,
   "holds-kind": (detail) => `it holds ${HOLDINGS[detail]}`,
   "is-caption": () => "it is itself a usual caption",
+  "starts-with-caption": () => "it starts with a usual caption",
   "legal-form": () => "it ends with a company's legal form",
   "before-legal-form": () => "it stops short of a company's legal form",
   "first-rarity": (detail) => `it starts with a word ${RARITIES[detail]}`,

@@ -18,6 +18,7 @@ const ANY_FIELD: readonly Prior[] = [
   ["within-word", "", -1],
   ["holds-kind", "lone bracket", -2],
   ["is-caption", "", -2],
+  ["starts-with-caption", "", -1],
   ["type", "percentage", -1],
   ["caption-on-page", "1", 0.3],
   ...["3–4", "5–8", "9–16", "17–32", "33–64"].map(
