@@ -14,7 +14,7 @@ import type { OcrJob, OcrPage, OcrReply } from "./recognise.js";
 import { languageFiles } from "./tesseract.js";
 
 /** Raised with any change to what OCR gives, so that older results are not used. */
-const VERSION = 1;
+const VERSION = 2;
 const CACHE_MEGABYTES = 200;
 /** A thread holds some 150 MB, and takes a third of a second to start again. */
 const IDLE_MS = 3000;

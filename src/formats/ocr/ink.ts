@@ -21,6 +21,8 @@ export interface Writing {
   readonly marks: number;
   /** In pixels, across the lines. */
   readonly letterHeight: number;
+  /** Its letters are in pieces, as from a dot-matrix printer. */
+  readonly isBroken: boolean;
   /** The degrees, clockwise, that level its lines. They may then be upside down. */
   readonly turn: number;
   /** A few small parts of the picture that are full of letters. */
@@ -28,7 +30,8 @@ export interface Writing {
 }
 
 // Shades, where paper is 255.
-const PAPER = 225;
+const PAPER = 215;
+const DARKEST_PAPER = 64;
 const FAINTEST = 160;
 /** Once faint ink has been made black. */
 const INK = 170;
@@ -43,6 +46,7 @@ export function evenlyLit({ pixels, width, height }: Grey): Grey {
   const [across, down] = [Math.ceil(width / tile), Math.ceil(height / tile)];
   const paper = new Float32Array(across * down);
   const counts = new Int32Array(256);
+  const inks: number[] = [];
   for (let at = 0; at < paper.length; at++) {
     const [left, top] = [tile * (at % across), tile * Math.floor(at / across)];
     const [right, bottom] = [Math.min(width, left + tile), Math.min(height, top + tile)];
@@ -51,8 +55,14 @@ export function evenlyLit({ pixels, width, height }: Grey): Grey {
     let shade = 255;
     for (let lighter = counts[255]!; lighter < 0.25 * (right - left) * (bottom - top); ) lighter += counts[--shade]!;
     // A dark band or a desk is no paper, and its noise must not be raised to look like ink.
-    paper[at] = Math.max(shade, 64);
+    paper[at] = Math.max(shade, DARKEST_PAPER);
+    let dark = 0;
+    for (let darker = counts[0]!; darker < 0.02 * (right - left) * (bottom - top); ) darker += counts[++dark]!;
+    if (shade > DARKEST_PAPER && (255 * dark) / shade < PAPER) inks.push((255 * dark) / shade);
   }
+  // The ink of most tiles becomes black, however faint it is beside a signature or the edge of the paper.
+  const black = Math.min(FAINTEST, inks.sort((a, b) => a - b)[Math.floor(0.4 * inks.length)] ?? 0);
+  const gain = 255 / (255 - black);
   const even = new Uint8Array(pixels.length);
   const row = new Float32Array(across + 1);
   for (let y = 0; y < height; y++) {
@@ -64,22 +74,10 @@ export function evenlyLit({ pixels, width, height }: Grey): Grey {
       const along = Math.max(0, x / tile - 0.5);
       const before = along | 0;
       const shade = row[before]! + (row[before + 1]! - row[before]!) * (along - before);
-      even[y * width + x] = Math.min(255, (255 * pixels[y * width + x]!) / shade);
+      even[y * width + x] = Math.max(0, Math.min(255, gain * ((255 * pixels[y * width + x]!) / shade - black)));
     }
   }
-  return { pixels: darkened(even), width, height };
-}
-
-/** Makes faint ink black: the darkest fifth of what is not paper, unless that is hardly darker than paper. */
-function darkened(pixels: Uint8Array): Uint8Array {
-  const counts = new Int32Array(256);
-  for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
-  let rest = counts.subarray(0, PAPER).reduce((total, count) => total + count) / 5;
-  let black = 0;
-  while (black < FAINTEST && rest > counts[black]!) rest -= counts[black++]!;
-  const shades = Uint8ClampedArray.from(counts, (_, shade) => (255 * (shade - black)) / (255 - black));
-  for (let at = 0; at < pixels.length; at++) pixels[at] = shades[pixels[at]!]!;
-  return pixels;
+  return { pixels: even, width, height };
 }
 
 /** The share of an evenly lit picture that is ink. */
@@ -89,11 +87,16 @@ export function inkShare({ pixels }: Grey): number {
   return count / pixels.length;
 }
 
-function marksOf({ pixels, width, height }: Grey): Mark[] {
-  const isInk = new Uint8Array(pixels.length);
-  for (let at = 0; at < pixels.length; at++) if (pixels[at]! < INK) isInk[at] = 1;
+/** @param step Pixels are taken in squares of this side, which joins ink that lies about that close together. */
+function marksOf(picture: Grey, step: number): Mark[] {
+  const [width, height] = [Math.ceil(picture.width / step), Math.ceil(picture.height / step)];
+  const isInk = new Uint8Array(width * height);
+  for (let y = 0, at = 0; y < picture.height; y++) {
+    const row = width * Math.floor(y / step);
+    for (let x = 0; x < picture.width; x++) if (picture.pixels[at++]! < INK) isInk[row + Math.floor(x / step)] = 1;
+  }
   const marks: Mark[] = [];
-  const waiting = new Int32Array(pixels.length);
+  const waiting = new Int32Array(isInk.length);
   for (let seed = isInk.indexOf(1); seed >= 0; seed = isInk.indexOf(1, seed)) {
     let [left, top, right, bottom, count] = [width, height, 0, 0, 1];
     waiting[0] = seed;
@@ -113,11 +116,13 @@ function marksOf({ pixels, width, height }: Grey): Mark[] {
         }
       }
     }
-    const [long, short] = [Math.max(right - left, bottom - top), Math.min(right - left, bottom - top)];
-    if (short >= 3 && long >= 5 && long < 4 * short && long < Math.max(width, height) / 4)
-      marks.push({ x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top });
+    const [across, down] = [step * (right - left - 1) + 1, step * (bottom - top - 1) + 1];
+    const [long, short] = [Math.max(across, down), Math.min(across, down)];
+    if (short >= 3 && long >= 5 && long < 4 * short && long < Math.max(picture.width, picture.height) / 4)
+      marks.push({ x: (step * (left + right)) / 2, y: (step * (top + bottom)) / 2, width: across, height: down });
   }
-  return marks;
+  const size = typical(marks.map((mark) => Math.max(mark.width, mark.height)));
+  return marks.filter((mark) => Math.abs(Math.log(Math.max(mark.width, mark.height) / size)) < Math.LN2);
 }
 
 /** The middle one by size, where each counts as much as it is large, so that specks count for little. */
@@ -177,11 +182,18 @@ function fullestPatches(marks: readonly Mark[], width: number, height: number): 
 
 /** `picture` must be evenly lit. */
 export function writingOf(picture: Grey): Writing {
-  const all = marksOf(picture);
-  const size = typical(all.map(({ width, height }) => Math.max(width, height)));
-  const marks = all.filter(({ width, height }) => Math.abs(Math.log(Math.max(width, height) / size)) < Math.LN2);
-  const quarter = runsDownwards(marks) ? 90 : 0;
-  const letterHeight = typical(marks.map(({ width, height }) => (quarter ? width : height)));
+  const heightOf = (some: readonly Mark[], isOnSide: boolean): number =>
+    typical(some.map(({ width, height }) => (isOnSide ? width : height)));
+  const fine = marksOf(picture, 1);
+  const seemsOnSide = runsDownwards(fine);
+  const joined = marksOf(picture, Math.max(2, Math.round(heightOf(fine, seemsOnSide) / 6)));
+  // Letters that are printed in dots, or have faded, fall into pieces, which join into something higher.
+  // Whole letters join only into words, of which there are far fewer.
+  const isBroken =
+    heightOf(joined, seemsOnSide) > 1.4 * heightOf(fine, seemsOnSide) && joined.length > 0.3 * fine.length;
+  const marks = isBroken ? joined : fine;
+  const quarter = (isBroken ? runsDownwards(marks) : seemsOnSide) ? 90 : 0;
+  const letterHeight = heightOf(marks, quarter > 0);
   let best = { turn: quarter, score: 0 };
   // A few letters line up at some angle by chance.
   for (const [reach, step] of marks.length < 12
@@ -201,5 +213,5 @@ export function writingOf(picture: Grey): Writing {
   const turn = Math.abs(best.turn - quarter) < 0.25 ? quarter : Math.round(10 * best.turn) / 10;
   const [along, across] = [20 * letterHeight, 8 * letterHeight];
   const patches = quarter ? fullestPatches(marks, across, along) : fullestPatches(marks, along, across);
-  return { marks: marks.length, letterHeight, turn, patches };
+  return { marks: marks.length, letterHeight, isBroken, turn, patches };
 }

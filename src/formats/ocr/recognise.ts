@@ -27,7 +27,7 @@ export type OcrReply = OcrPage | { readonly code: string; readonly fault: Fault 
 // Tuned on 20 scanned till receipts, by the share of their known values that could be found in the text.
 /** In pixels: what letters are scaled to, and the blur that joins the dots of a printer. */
 const LETTER_HEIGHT = 26;
-const BLUR = 1;
+const BLUR = { whole: 1, broken: 1.6 };
 /** A line with a word less sure than this is read again, stretched by each of these, since tills print narrow letters. */
 const DOUBTFUL = 0.85;
 const STRETCHES = [1.4, 1.9];
@@ -42,7 +42,7 @@ const LEAST_INK = 0.002;
 /** Print never covers more of the paper than this. */
 const MOST_INK = 0.45;
 /** With more marks than this, and no sample of them legible, a page is a photograph or noise, and would take minutes. */
-const MANY_MARKS = 400;
+const MANY_MARKS = 1500;
 
 function imageOf({ pixels, width, height }: Grey): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } });
@@ -70,6 +70,10 @@ function resized(image: Sharp, width: number, height: number): Sharp {
   return image.resize(Math.max(1, Math.round(width)), Math.max(1, Math.round(height)), { fit: "fill" });
 }
 
+function blurFor({ isBroken }: Writing): { sigma: number; minAmplitude: number } {
+  return { sigma: isBroken ? BLUR.broken : BLUR.whole, minAmplitude: 0.05 };
+}
+
 function sureLetters(words: readonly PlacedWord[]): number {
   const sure = words.filter(({ text, legibility = 0 }) => legibility >= SURE && /[\p{L}\p{N}]{3}|\p{Lo}/u.test(text));
   return sure.reduce((total, { text }) => total + text.length, 0);
@@ -81,7 +85,7 @@ async function uprightTurn(picture: Grey, writing: Writing, read: LineReader): P
   const letters = new Map([0, 180, 90, 270].map((more) => [(writing.turn + more) % 360, 0]));
   for (const patch of writing.patches) {
     const { image, width, height } = part(picture, patch);
-    const sample = await greyOf(resized(image, width * scale, height * scale).blur(BLUR));
+    const sample = await greyOf(resized(image, width * scale, height * scale).blur(blurFor(writing)));
     if (inkShare(sample) > MOST_INK) continue;
     for (const [turn, before] of letters) {
       const words = read(await turned(sample, turn), "block").flat();
@@ -90,7 +94,9 @@ async function uprightTurn(picture: Grey, writing: Writing, read: LineReader): P
     }
   }
   const [turn, most] = [...letters].sort((a, b) => b[1] - a[1])[0]!;
-  return most >= 10 ? turn : undefined;
+  // A few letters can be read by chance any way up, and most pages come upright.
+  if (most > 0 && most < 15) return writing.turn;
+  return most > 0 ? turn : undefined;
 }
 
 async function reread(line: PlacedWord[], picture: Grey, read: LineReader): Promise<PlacedWord[]> {
@@ -144,7 +150,7 @@ async function pageOf(lit: Grey, size: PageSize, read: LineReader): Promise<Page
   const writing = writingOf(lit);
   if (writing.marks === 0) return undefined;
   const found = await uprightTurn(lit, writing, read);
-  if (found === undefined && (writing.marks > MANY_MARKS || inkShare(lit) > MOST_INK)) return undefined;
+  if (found === undefined && (writing.marks > MANY_MARKS || inkShare(lit) > MOST_INK / 2)) return undefined;
   const turn = found ?? writing.turn;
   const level = await turned(lit, turn);
   const scale = Math.min(
@@ -153,7 +159,7 @@ async function pageOf(lit: Grey, size: PageSize, read: LineReader): Promise<Page
     16_000 / Math.max(level.width, level.height),
   );
   const picture = await greyOf(
-    resized(imageOf(level), level.width * scale, level.height * scale).blur({ sigma: BLUR, minAmplitude: 0.05 }),
+    resized(imageOf(level), level.width * scale, level.height * scale).blur(blurFor(writing)),
   );
   const { width, height } = turnedSize(size, turn);
   const units = (pixels: number): number => Math.round((10 * pixels * width) / picture.width) / 10;

@@ -63,6 +63,8 @@ export async function startTesseract(languages: string): Promise<LineReader> {
   api.SetVariable("user_defined_dpi", "300");
   return ({ pixels, width, height }, layout) => {
     api.SetVariable("tessedit_pageseg_mode", SEGMENTATION[layout]);
+    // Trying each doubtful line as white on black doubles its time, and once is enough.
+    api.SetVariable("tessedit_do_invert", layout === "block" ? "1" : "0");
     core.FS.writeFile("/input", Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]));
     api.SetImageFile(1, 0);
     api.Recognize(null);
