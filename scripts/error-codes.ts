@@ -62,7 +62,7 @@ export const ERROR_CODES: Readonly<Record<string, string>> = {
   "too-many-topics": "The seeds have more topics than the limit.",
   "too-many-values": "There are more values than are explained at a time.",
   "too-new-file": "The file is from a later version of Gleanery.",
-  "too-slow": "OCR of a page took longer than the limit.",
+  "too-slow": "Reading a PDF, or OCR of a page, took longer than the limit.",
   "topic-spelt-twice": "Two topics differ only in letter case.",
   "topic-without-seeds": "A topic has no usable seed.",
   "tplex-max-patterns": "`maxPatterns` was given with TPLEX.",

@@ -123,8 +123,9 @@ trailer <</Root 1 0 R>>`;
       "in/e.txt": "No invoice today.",
       rules: "always invoice: no: [K - <num>]",
     });
-    const piped = await folder.run("extract in --rules rules --no-check");
-    const saved = await folder.run("extract in --rules rules -o out.csv --no-check");
+    const env = { GLEANERY_CACHE: folder.path("cache"), GLEANERY_OCR_CACHE_MB: "1" };
+    const piped = await folder.run("extract in --rules rules --no-check", { env });
+    const saved = await folder.run("extract in --rules rules -o out.csv --no-check", { env });
     expect([piped.code, saved.code]).toEqual([3, 3]);
     expect(folder.read("out.csv")).toBe(`\ufeff${piped.stdout}`);
     expect(csvRows(piped.stdout)).toEqual([

@@ -92,6 +92,14 @@ test("a damaged, huge or illegible picture, and a missing language, are reported
   expect(await problemWith("German")).toMatch(/no language "German".*such as deu/);
 });
 
+test("a page that is missing from a PDF is reported, and the others are read", async () => {
+  const pdf = pdfOf(drawn("Room: Teal 4"), { pages: 3 }).toString("latin1").replace("11 0 obj", "99 0 obj");
+  expect((await documentsOf({ "a.pdf": pdf }))[0]).toMatchObject({
+    text: "Room: Teal 4\n\n\n\nRoom: Teal 4\n",
+    problem: expect.stringMatching(/^On page 2: .*damaged/),
+  });
+});
+
 test("what OCR reads is kept by its content, for its owner alone, until it is cleared", async () => {
   const jpeg = await (await photograph("Teal 4")).toBuffer();
   const space = workspace({ "a.jpg": jpeg, copy: jpeg, rules: "always room: Room: [<caps> <num>]" });

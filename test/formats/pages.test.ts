@@ -41,11 +41,34 @@ describe("PDF", () => {
     ["an accent drawn before its letter", "BT /A 9 Tf 10 120 Td [(Ren) -110 (\\302) 443 (ee)] TJ ET", "Renée"],
     ["an accent drawn after its letter", "BT /A 9 Tf 10 120 Td [(Zoe) 443 (\\310) -110 (s)] TJ ET", "Zoës"],
     ["bold made by drawing twice", at("Total", 10, 120) + at("Total", 10.3, 120), "Total"],
+    ["text beyond the edge of the page", at("Total", 10, 120) + at("Draft", 210, 120), "Total"],
     ["a word drawn in pieces", at("To", 10, 120) + at("tal", 20.5, 120), "Total"],
-    ["raised cents", `${at("$27", 10, 120)}BT /A 5 Tf 25 123 Td (95) Tj ET`, "$27 95"],
+    ["raised cents", `${at("$27", 10, 120)}BT /A 5 Tf 25 123 Td (95) Tj ET`, "$27⁹⁵"],
+    ["a raised ending", `${at("5", 10, 120)}BT /A 5 Tf 15 123 Td (th) Tj ET`, "5th"],
+    [
+      "letters set wide apart",
+      `BT /A 9 Tf 10 120 Td [(N) -300 (O) -300 (1) -300 (2)] TJ ET ${at("a b", 10, 20)}`,
+      "NO12",
+    ],
+    ["a cell close to the one before", at("Left at the door", 10, 120) + at("2", 76, 120), "Left at the door | 2"],
     ["a value drawn long after its caption", at("No:", 10, 120) + at("x", 10, 20) + at("204", 60, 121), "No: | 204"],
   ])("%s", async (_, content, line) => {
     expect(linesOf(await read(pdfOf(content)))[0]).toBe(line);
+  });
+
+  test("addresses side by side are read in turn, but a table's wrapped cells stay in their rows", async () => {
+    const block = (x: number, y: number, ...lines: string[]) =>
+      lines.map((text, n) => at(text, x, y - 11 * n)).join("");
+    const content =
+      block(5, 180, "Ila Brenn and Co", "4 Quay Lane West") +
+      block(100, 180, "Oro Vask and Son", "9 Mill Road East") +
+      block(5, 120, "Apron of blue", "and red cloth") +
+      block(80, 120, "Left at the", "back door on time") +
+      at("12.40", 170, 120);
+    expect(linesOf(await read(pdfOf(content)))).toEqual([
+      ...["Ila Brenn and Co", "4 Quay Lane West", "Oro Vask and Son", "9 Mill Road East"],
+      ...["Apron of blue | Left at the | 12.40", "and red cloth | back door on time"],
+    ]);
   });
 
   test("a form reads as the page shows it, without its passwords and hidden fields", async () => {

@@ -37,8 +37,12 @@ export const FILE_LIMITS = {
   pdfMemoryBytes: 512 * MEGABYTE,
   /** Of a picture, or of one page of a TIFF. A phone's largest photographs have 108 million. */
   picturePixels: 150_000_000,
+  /** Of one that is unpacked whole before it can be scaled down, as a progressive JPEG is. */
+  wholePicturePixels: 50_000_000,
   /** Of a page as we draw it. A larger one is scaled down. */
   drawnPixels: 20_000_000,
+  /** Of reading a PDF's own text, and as much again for each of its megabytes. */
+  pdfSeconds: 60,
   /** Of one page's OCR. */
   ocrSeconds: 300,
   /** Of one page of a PDF. */
@@ -73,6 +77,14 @@ export function tooMany(
 ): InputError {
   const problem = `${subject} more than the limit of ${withCommas(limit)} ${things}.`;
   return new InputError("too-large", { file, problem, fix });
+}
+
+export function tooSlow(what: string, seconds: number, file: string, fix: string): InputError {
+  return new InputError("too-slow", {
+    file,
+    problem: `${what} took longer than the limit of ${seconds} seconds.`,
+    fix,
+  });
 }
 
 export const SPLIT_FIX = `If it holds many records, read it with ${option("lines")} or ${option("split")}; otherwise cut it into parts.`;

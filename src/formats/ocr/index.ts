@@ -9,7 +9,7 @@ import { packageFile } from "../../package-file.js";
 import { InputError } from "../../text/input-error.js";
 import { OCR_PROGRESS, type ReadOptions } from "../documents/source.js";
 import { ResultCache } from "../files/cache.js";
-import { FILE_LIMITS } from "../files/limits.js";
+import { FILE_LIMITS, tooSlow } from "../files/limits.js";
 import type { OcrJob, OcrPage, OcrReply } from "./recognise.js";
 import { languageFiles } from "./tesseract.js";
 
@@ -78,8 +78,7 @@ async function inThread(job: OcrJob): Promise<OcrPage> {
   const signal = AbortSignal.timeout(1000 * FILE_LIMITS.ocrSeconds);
   const reply = await pool.run(job, { signal }).catch((error: unknown) => {
     if (!signal.aborted) throw error;
-    const problem = `OCR of page ${job.index + 1} took longer than the limit of ${FILE_LIMITS.ocrSeconds} seconds.`;
-    throw new InputError("too-slow", { file: job.id, problem, fix: "Scan it again, or leave that page out." });
+    throw tooSlow("OCR", FILE_LIMITS.ocrSeconds, job.id, "Scan it again, or leave that page out.");
   });
   if ("fault" in reply) throw new InputError(reply.code, reply.fault);
   return reply;

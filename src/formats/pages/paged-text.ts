@@ -4,7 +4,7 @@ import { joinBoxes, packBoxes, type WordBox } from "../../text/boxes.js";
 import type { Document, PackedBoxes, PageSize } from "../../text/document.js";
 import { documentTooLarge, FILE_LIMITS } from "../files/limits.js";
 import { readingOrder } from "./reading-order.js";
-import { CELL_GAP, type Phrase, type PlacedWord, phraseOf, phrasesOf, type Row, withoutSkew } from "./rows.js";
+import { cellGap, type Phrase, type PlacedWord, phraseOf, phrasesOf, type Row, withoutSkew } from "./rows.js";
 
 export interface Page extends PageSize {
   /** In the order of their source. */
@@ -37,10 +37,13 @@ function blocksOf({ words, isScanned }: Page): Row[][] {
 
 function spacesBetween(before: Phrase, after: Phrase, isOnePhrase: boolean): number {
   const gap = Math.max(after.left - before.right, before.left - after.right) / Math.max(before.height, after.height);
-  if (!isOnePhrase && gap >= CELL_GAP) return Math.max(2, Math.min(MOST_SPACES, Math.round(gap / CHARACTER_WIDTH)));
+  if (!isOnePhrase && gap >= cellGap(after.words[0]!))
+    return Math.max(2, Math.min(MOST_SPACES, Math.round(gap / CHARACTER_WIDTH)));
   // A cell that runs into the next is still another cell.
   if (!isOnePhrase && gap < -0.5) return 2;
-  return gap < 0.4 && UNSPACED.test(before.words[0]!.text.at(-1)! + after.words[0]!.text[0]!) ? 0 : 1;
+  // OCR parts such writing into words, where a PDF has a gap only if it means one.
+  const isClose = gap < (after.words[0]!.legibility === undefined ? 0.15 : 0.4);
+  return isClose && UNSPACED.test(before.words[0]!.text.at(-1)! + after.words[0]!.text[0]!) ? 0 : 1;
 }
 
 /** A page's text, and its words' boxes by their offsets in that text. */

@@ -80,6 +80,7 @@ export function readPage(page: PdfPage): ReadPage {
     return { left: top - y1, top: right - x1, right: top - y0, bottom: right - x0 };
   };
   const { right: width, bottom: height } = upright(left, bottom, right, top);
+  const drawsSpaces = 3 * drawn.filter(({ followsSpace }) => followsSpace).length > drawn.length;
   let leaning = 0;
   const words = drawn.map((word): PlacedWord => {
     const { text, cos, sin, size, from, to } = word;
@@ -93,14 +94,25 @@ export function readPage(page: PdfPage): ReadPage {
     const box = upright(x - wide, y - high, x + wide, y + high);
     const angle = (directionOf(word, 45) + turn) % 360;
     if (angle === 0 && Math.abs(cos * sin) > 0.002) leaning++;
-    return { text, left: box.left, top: box.top, right: box.right, bottom: box.bottom, angle };
+    return {
+      text,
+      left: box.left,
+      top: box.top,
+      right: box.right,
+      bottom: box.bottom,
+      angle,
+      lacksSpace: drawsSpaces && !word.followsSpace,
+    };
   });
   const lacks = isScan ? "text" : 2 * unknown > letters ? "meaning of its letters" : undefined;
   return {
     width,
     height,
     turn: (turn - stated + 360) % 360,
-    words: words.concat(filledInWords(page, upright)),
+    // What lies beyond the edge of a cropped page is not shown.
+    words: [...words, ...filledInWords(page, upright)].filter(
+      (box) => box.right > 0 && box.bottom > 0 && box.left < width && box.top < height,
+    ),
     isScanned: 2 * leaning > words.length,
     ...(lacks && { lacks }),
   };

@@ -15,6 +15,8 @@ export interface DrawnWord {
   /** How far it reaches along its baseline, from `x` and `y`. */
   from: number;
   to: number;
+  /** A space is drawn before it, and not only left. */
+  followsSpace: boolean;
 }
 
 // In sizes of the font.
@@ -25,8 +27,9 @@ const SPACED_WORD_GAP = 0.18;
 const WIDE_GAP = 0.5;
 /** More than kerning ever takes back: the next cell starts under the end of this one. */
 const OVERLAP = 0.25;
-/** A raised or lowered mark is a word of its own. */
-const RAISED = 0.2;
+/** How far off the baseline a raised or lowered mark stands, at least and at most. */
+const RAISED = 0.12;
+const NEXT_LINE = 0.6;
 
 /** Accents that TeX and others draw apart from their letters, and their combining forms. */
 const ACCENTS: ReadonlyMap<string, string> = new Map(
@@ -48,6 +51,17 @@ function accented(letter: string, accent: string): string {
 
 function isSpace(code: number): boolean {
   return code <= 32 ? code === 32 || (code >= 9 && code <= 13) : code >= 0xa0 && /\s/.test(String.fromCharCode(code));
+}
+
+type Point = Pick<DrawnWord, "x" | "y">;
+
+/** How far a point lies along a word's baseline. */
+function along({ x, y, cos, sin }: DrawnWord, point: Point): number {
+  return (point.x - x) * cos + (point.y - y) * sin;
+}
+
+function above({ x, y, cos, sin }: DrawnWord, point: Point): number {
+  return (point.y - y) * cos - (point.x - x) * sin;
 }
 
 /** The characters of a page, one at a time. */
@@ -80,11 +94,7 @@ class Characters {
     this.y = view.getFloat64(results + 24, true);
   }
 
-  /** How far along a word's baseline it starts, and ends. */
-  startIn({ x, y, cos, sin }: DrawnWord): number {
-    return (this.x - x) * cos + (this.y - y) * sin;
-  }
-
+  /** How far along a word's baseline it ends. */
   endIn({ x, y, cos, sin, size }: DrawnWord): number {
     const { left, bottom, width, height } = this;
     const corner = (left - x) * cos + (bottom - y) * sin + Math.max(0, width * cos) + Math.max(0, height * sin);
@@ -106,14 +116,15 @@ class Characters {
     // A font of drawn glyphs may have any scale of its own, so that only the box tells its size.
     const drawn = Math.abs(this.height * cos) + Math.abs(this.width * sin);
     const trusted = drawn > 4 * size || (size > 72 && drawn < size / 20) ? drawn : size;
-    return { text: "", x: this.x, y: this.y, cos, sin, size: trusted || 1, from: 0, to: 0 };
+    return { text: "", x: this.x, y: this.y, cos, sin, size: trusted || 1, from: 0, to: 0, followsSpace: false };
   }
 
   letter(index: number, code: number): string {
     // PDFium's mark for a hyphen at the end of a line.
     if (code === 2 || code === 0xad) return "-";
     if (code < 32 || code > 0x10ffff || code === 0xfffe || code === 0xffff) return "\ufffd";
-    if (code >= 0xfb00 && code <= 0xfb06) return String.fromCharCode(code).normalize("NFKC");
+    // Ligatures, and the radicals that some fonts give in the place of the same Chinese characters.
+    if ((code >= 0xfb00 && code <= 0xfb06) || code >> 8 === 0x2f) return String.fromCharCode(code).normalize("NFKC");
     if (code === 0x2611) return "☒";
     if (code >> 8 !== 0xf0) return String.fromCodePoint(code);
     const { engine } = this.#page;
@@ -125,6 +136,24 @@ class Characters {
   }
 }
 
+/** Joins letters that are set wide apart, as in a heading. */
+function withoutLetterSpacing(words: readonly DrawnWord[]): DrawnWord[] {
+  const joined: DrawnWord[] = [];
+  let wasLetter = false;
+  for (const word of words) {
+    const before = joined.at(-1)!;
+    const isLetter = word.text.length === 1;
+    const start = wasLetter && isLetter && !word.followsSpace ? along(before, word) : undefined;
+    wasLetter = isLetter;
+    const gap = start === undefined ? -1 : (start - before.to) / word.size;
+    if (gap > 0 && gap < WIDE_GAP && Math.abs(above(before, word)) < RAISED * word.size) {
+      before.text += word.text;
+      before.to = start! + word.to;
+    } else joined.push(word);
+  }
+  return joined;
+}
+
 /** The words of a page in the order of their drawing, and how many of their letters have no known meaning. */
 export function drawnWords(page: PdfPage): { words: DrawnWord[]; unknown: number } {
   const { api, direct } = page.engine;
@@ -132,53 +161,64 @@ export function drawnWords(page: PdfPage): { words: DrawnWord[]; unknown: number
   const count = api.FPDFText_CountChars(text);
   if (count > FILE_LIMITS.pageCharacters)
     throw tooMany("A page has", FILE_LIMITS.pageCharacters, "characters", page.id, CONVERT_FIX);
-  const characters = new Characters(page, text);
+  const character = new Characters(page, text);
   const words: DrawnWord[] = [];
   let { view } = page.engine;
   let word: DrawnWord | undefined;
-  let wordGap = WORD_GAP;
-  let [unknown, lastStart, lastEnd, last, mayPart] = [0, 0, 0, "", false];
+  let [unknown, lastStart, lastEnd, last] = [0, 0, 0, ""];
+  let [mayPart, followsSpace, drawsSpaces] = [false, false, false];
+
+  /** The letter as it joins the word, or nothing if it starts another. An accent takes its letter out of the word. */
+  function joining(word: DrawnWord, letter: string, index: number): string | undefined {
+    const code = letter.charCodeAt(0);
+    const start = along(word, character);
+    const end = character.endIn(word);
+    const rise = above(word, character) / word.size;
+    if (Math.abs(rise) > NEXT_LINE) return undefined;
+    const shared = Math.min(end, lastEnd) - Math.max(start, lastStart);
+    const isAccent = (code === 0x60 || code >= 0xa8) && ACCENTS.has(letter);
+    if (shared > Math.min(end - start, lastEnd - lastStart) / 2 && isAccent !== ACCENTS.has(last)) {
+      word.text = word.text.slice(0, -last.length);
+      return isAccent ? accented(last, letter) : accented(letter, last);
+    }
+    // The letters of a ligature share one place, and in some scripts the next letter stands to the left.
+    const gap =
+      (start === lastStart ? 0 : code >= 0x300 && !isAccent ? Math.max(0, -shared) : start - lastEnd) / word.size;
+    if (gap > (mayPart ? (drawsSpaces ? SPACED_WORD_GAP : WORD_GAP) : WIDE_GAP)) return undefined;
+    if (isAccent) return gap > -1 ? letter : undefined;
+    if (gap < -OVERLAP) return undefined;
+    if (Math.abs(rise) < RAISED) return letter;
+    if (character.newWord(index, view).size > 0.9 * word.size) return Math.abs(rise) < 2 * RAISED ? letter : undefined;
+    // Unicode's own small digits join no number.
+    return (rise > 0 ? "⁰¹²³⁴⁵⁶⁷⁸⁹" : "₀₁₂₃₄₅₆₇₈₉")[code - 48] ?? letter;
+  }
+
   for (let index = 0; index < count; index++) {
     const code = direct.FPDFText_GetUnicode(text, index);
     if (isSpace(code)) {
-      if (direct.FPDFText_IsGenerated(text, index) === 1) mayPart = true;
-      else [word, wordGap] = [undefined, SPACED_WORD_GAP];
+      // PDFium adds spaces and line ends of its own, where it sees a gap.
+      mayPart = true;
+      if (direct.FPDFText_IsGenerated(text, index) !== 1) followsSpace = drawsSpaces = true;
       continue;
     }
-    let letter = code > 32 && code < 0xad ? String.fromCharCode(code) : characters.letter(index, code);
+    const letter = code > 32 && code < 0xad ? String.fromCharCode(code) : character.letter(index, code);
     if (code >= 0xad) view = page.engine.view;
     if (letter === "\ufffd" || direct.FPDFText_HasUnicodeMapError(text, index) === 1) unknown++;
-    characters.measure(index, view);
-    if (word) {
-      const start = characters.startIn(word);
-      const end = characters.endIn(word);
-      const rise = Math.abs((characters.y - word.y) * word.cos - (characters.x - word.x) * word.sin) / word.size;
-      const shared = Math.min(end, lastEnd) - Math.max(start, lastStart);
-      const isAccent = (code === 0x60 || code >= 0xa8) && ACCENTS.has(letter);
-      const isStacked = rise < 0.6 && shared > Math.min(end - start, lastEnd - lastStart) / 2;
-      if (isStacked && isAccent !== ACCENTS.has(last)) {
-        word.text = word.text.slice(0, -last.length);
-        letter = isAccent ? accented(last, letter) : accented(letter, last);
-      } else {
-        // The letters of a ligature share one place, and in some scripts the next letter stands to the left.
-        const gap = start === lastStart ? 0 : code >= 0x300 ? Math.max(0, -shared) : start - lastEnd;
-        const isApart = gap > (mayPart ? wordGap : WIDE_GAP) * word.size || gap < -OVERLAP * word.size;
-        const isOver = gap < 0 && start > lastStart - WIDE_GAP * word.size && isAccent;
-        if ((isApart && !isOver) || rise > (isAccent ? 0.6 : RAISED)) word = undefined;
-      }
-    }
-    if (!word) {
-      word = characters.newWord(index, view);
+    character.measure(index, view);
+    const joined = word && !followsSpace ? joining(word, letter, index) : undefined;
+    if (!word || joined === undefined) {
+      word = character.newWord(index, view);
       words.push(word);
+      word.followsSpace = followsSpace;
     }
-    lastStart = characters.startIn(word);
-    lastEnd = characters.endIn(word);
-    word.text += letter;
+    last = joined ?? letter;
+    lastStart = along(word, character);
+    lastEnd = character.endIn(word);
+    word.text += last;
     word.from = Math.min(word.from, lastStart);
     word.to = Math.max(word.to, lastEnd);
-    last = letter;
-    mayPart = false;
+    mayPart = followsSpace = false;
   }
   api.FPDFText_ClosePage(text);
-  return { words, unknown };
+  return { words: drawsSpaces ? withoutLetterSpacing(words) : words, unknown };
 }

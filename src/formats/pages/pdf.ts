@@ -3,12 +3,14 @@
 import type { Box, PageSize } from "../../text/document.js";
 import { InputError, option } from "../../text/input-error.js";
 import { type Decoder, isPicture, type SourceDocument } from "../documents/source.js";
+import { FILE_LIMITS, tooSlow } from "../files/limits.js";
 import type { OcrPage } from "../ocr/recognise.js";
 import { type Page, PagedText } from "./paged-text.js";
 import { type ReadPage, readPage } from "./pdf-page.js";
-import { CONVERT_FIX, type Pdf, withPage, withPdf } from "./pdfium.js";
+import { CONVERT_FIX, damaged, type Pdf, withPage, withPdf } from "./pdfium.js";
 
 const RESCAN_FIX = `If it has any, scan it more clearly, or give its language with ${option("ocrLanguage")}.`;
+const NO_PAGE: Page = { width: 1, height: 1, words: [] };
 // PDFium's numbers for forms that are described in XML, wholly or in part.
 const [XFA_ONLY, XFA_TOO] = [2, 3];
 
@@ -20,24 +22,37 @@ function pageList(numbers: readonly number[]): string {
   return `${numbers.length === 1 ? "page" : "pages"}${numbers.map(part).join("").slice(1)}`;
 }
 
-/** The document, with what could not be read of it. Pages are counted from 1. */
-function finished(
-  text: PagedText,
-  id: string,
-  illegible: readonly number[],
-  damaged: readonly number[],
-): SourceDocument {
-  const damage = `The file is damaged at ${pageList(damaged)}.`;
-  const damageFix = "Open it, and save it again.";
-  if (!text.hasWords && damaged.length > 0)
-    throw new InputError("damaged-file", { file: id, problem: damage, fix: damageFix });
-  if (!text.hasWords)
-    throw new InputError("no-text", { file: id, problem: "OCR found no legible text.", fix: RESCAN_FIX });
-  const problems = [
-    ...(damaged.length > 0 ? [damage, damageFix] : []),
-    ...(illegible.length > 0 ? [`OCR found no legible text on ${pageList(illegible)}.`, RESCAN_FIX] : []),
-  ];
+/** Why pages could not be read, or not all of them: for each page, counted from 0, an error, or that it is illegible. */
+type Faults = Map<number, InputError | "illegible">;
+
+function finished(text: PagedText, id: string, faults: Faults): SourceDocument {
+  const inOrder = [...faults].sort((a, b) => a[0] - b[0]);
+  if (!text.hasWords) {
+    const error = inOrder.find(([, fault]) => fault !== "illegible")?.[1];
+    throw error ?? new InputError("no-text", { file: id, problem: "OCR found no legible text.", fix: RESCAN_FIX });
+  }
+  const pagesWith = new Map<string, number[]>();
+  for (const [index, fault] of inOrder) {
+    const message = fault === "illegible" ? "" : `${fault.fault.problem} ${fault.fault.fix}`;
+    if (!pagesWith.get(message)?.push(index + 1)) pagesWith.set(message, [index + 1]);
+  }
+  const problems = Array.from(pagesWith, ([message, pages]) =>
+    message ? `On ${pageList(pages)}: ${message}` : `OCR found no legible text on ${pageList(pages)}. ${RESCAN_FIX}`,
+  );
   return { ...text.document(), ...(problems.length > 0 && { problem: problems.join(" ") }) };
+}
+
+/** A page that OCR fails on costs the document none of its other pages. */
+async function noted(reading: Promise<OcrPage>, index: number, faults: Faults): Promise<Page> {
+  try {
+    const page = await reading;
+    if (page.isIllegible) faults.set(index, "illegible");
+    return page;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    faults.set(index, error);
+    return NO_PAGE;
+  }
 }
 
 /** Where a box comes to lie when its page, of size `from`, is turned about its centre and so gets the size of `to`. */
@@ -51,7 +66,7 @@ function turnedBox(box: Box, from: PageSize, to: PageSize, degrees: number): Box
 }
 
 /** A scan's own words, such as a stamp or what was typed onto it, are exact, and so replace what OCR made of them. */
-function withOcr(own: ReadPage, scan: OcrPage): Page {
+function withOcr(own: ReadPage, scan: Page): Page {
   if (scan.words.length === 0) return own;
   const turn = (scan.turn ?? 0) - (own.turn ?? 0);
   const exact = own.words
@@ -87,40 +102,32 @@ function checkIsNotXfa(pdf: Pdf): void {
 export const decodePdf: Decoder = async (bytes, id, options) => {
   const text = new PagedText(id);
   const scans = new Map<number, ReadPage>();
-  const damaged: number[] = [];
+  const faults: Faults = new Map();
   const password = await withPdf(bytes, id, options.password, (pdf) => {
     checkIsNotXfa(pdf);
+    // Thousands of pages can share one huge drawing, in a file of a few kilobytes.
+    const seconds = Math.round(FILE_LIMITS.pdfSeconds * (1 + bytes.length / 2 ** 20));
+    const deadline = performance.now() + 1000 * seconds;
+    const damage = damaged(id);
     for (let index = 0; index < pdf.engine.api.FPDF_GetPageCount(pdf.document); index++) {
+      if (performance.now() > deadline) throw tooSlow("Reading it", seconds, id, CONVERT_FIX);
       const page = withPage(pdf, index, readPage);
-      if (!page) damaged.push(index + 1);
+      if (!page) faults.set(index, damage);
       if (page?.lacks) scans.set(index, page);
-      else text.set(index, page ?? { width: 1, height: 1, words: [] });
+      else text.set(index, page ?? NO_PAGE);
     }
     return pdf.password;
   });
-  if (scans.size === 0 && damaged.length === 0 && !text.hasWords)
-    throw new InputError("no-text", {
-      file: id,
-      problem: "The PDF is blank.",
-      fix: `If it shows any text: ${CONVERT_FIX}`,
-    });
-  const illegible: number[] = [];
   if (scans.size > 0) {
     const read = (await import("../ocr/index.js")).ocrReader(bytes, id, options, password);
-    await Promise.all(
-      Array.from(scans, async ([index, own]) => {
-        const scan = await read(index);
-        if (scan.isIllegible) illegible.push(index + 1);
-        text.set(index, withOcr(own, scan));
-      }),
-    );
+    const readScan = async ([index, own]: [number, ReadPage]): Promise<void> =>
+      text.set(index, withOcr(own, await noted(read(index), index, faults)));
+    await Promise.all(Array.from(scans, readScan));
+  } else if (faults.size === 0 && !text.hasWords) {
+    const fix = "If it does show text, print it to a new PDF.";
+    throw new InputError("no-text", { file: id, problem: "The PDF is blank.", fix });
   }
-  return finished(
-    text,
-    id,
-    illegible.sort((a, b) => a - b),
-    damaged,
-  );
+  return finished(text, id, faults);
 };
 
 export const decodePicture: Decoder = async (bytes, id, options) => {
@@ -129,13 +136,10 @@ export const decodePicture: Decoder = async (bytes, id, options) => {
     throw new InputError("damaged-file", { file: id, problem, fix: "Open it, and save it as PNG or JPEG." });
   }
   const read = (await import("../ocr/index.js")).ocrReader(bytes, id, options);
-  const first = await read(0);
-  const others = await Promise.all(Array.from({ length: first.count - 1 }, (_, index) => read(index + 1)));
   const text = new PagedText(id);
-  const illegible: number[] = [];
-  for (const [index, page] of [first, ...others].entries()) {
-    text.set(index, page);
-    if (page.isIllegible) illegible.push(index + 1);
-  }
-  return finished(text, id, illegible, []);
+  const faults: Faults = new Map();
+  const first = await read(0);
+  const readings = Array.from({ length: first.count }, (_, index) => (index ? read(index) : Promise.resolve(first)));
+  await Promise.all(readings.map(async (reading, index) => text.set(index, await noted(reading, index, faults))));
+  return finished(text, id, faults);
 };

@@ -113,7 +113,7 @@ function refusal({ api }: Engine, file: string, password: string | undefined): I
   });
 }
 
-function damaged(file: string): InputError {
+export function damaged(file: string): InputError {
   const fix = "It may be damaged or cut short: open it, and save it again.";
   return new InputError("damaged-file", { file, problem: "This can't be read as a PDF.", fix });
 }

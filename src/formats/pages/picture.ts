@@ -60,9 +60,11 @@ function scaled({ width, height }: PageSize, wanted: number): PageSize {
 
 async function decoded({ id, bytes, index }: PageSource, scale: Scale): Promise<Picture> {
   const open = (): Sharp => sharp(bytes, { page: index, autoOrient: true, failOn: "error", limitInputPixels: false });
-  const { autoOrient, pages = 1, format } = await open().metadata();
-  if (autoOrient.width * autoOrient.height > FILE_LIMITS.picturePixels)
-    throw tooMany("The picture has", FILE_LIMITS.picturePixels, "pixels", id, "Save it at a smaller size.");
+  const { autoOrient, pages = 1, format, isProgressive } = await open().metadata();
+  const limit =
+    isProgressive || format === "gif" || format === "webp" ? FILE_LIMITS.wholePicturePixels : FILE_LIMITS.picturePixels;
+  if (autoOrient.width * autoOrient.height > limit)
+    throw tooMany("The picture has", limit, "pixels", id, "Save it at a smaller size.");
   const size = { width: autoOrient.width, height: autoOrient.height };
   const { width, height } = scaled(size, scale(size, false));
   const { data, info } = await open()

@@ -22,13 +22,20 @@ function readsAlone(phrases: readonly Phrase[]): boolean {
  */
 function regionsOf(phrases: readonly Phrase[]): Phrase[][] {
   const blocks = cut(phrases, (block, next) => next.middle < block.at(-1)!.middle && !isBeside(block.at(-1)!, next));
+  // The wrapped cells of a table look like short columns. But an amount stands in their row, or many start at one edge.
+  const amounts = phrases.filter(
+    ({ words }) => words.length <= 2 && words.some(({ text }) => /\d[.,]\d\d$/.test(text)),
+  );
+  const isInTable = (top: Phrase): boolean =>
+    amounts.some((amount) => amount.left > top.left && isBeside(amount, top)) ||
+    blocks.filter(([first]) => Math.abs(first!.left - top.left) < top.height / 2).length > 2;
   return cut(blocks, (region, block) => {
     const earlier = region.at(-1)!;
     const [top, foot] = [block[0]!, earlier.at(-1)!];
     const beside = earlier.filter((phrase) => phrase.middle > top.middle || isBeside(phrase, top));
     const level = block.filter((phrase) => phrase.middle < foot.middle || isBeside(phrase, foot));
     const isClear = beside.every(({ right }) => right <= top.left) || beside.every(({ left }) => left >= top.right);
-    return isClear && readsAlone(beside) && readsAlone(level);
+    return isClear && readsAlone(beside) && readsAlone(level) && !isInTable(top);
   }).map((region) => region.flat());
 }
 

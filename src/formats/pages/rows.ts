@@ -9,6 +9,8 @@ export interface PlacedWord extends Box {
   readonly legibility?: number;
   /** The degrees, clockwise, by which it is turned against the page's main writing, as a stamp may be. */
   readonly angle?: number;
+  /** Its page draws a space between words, and draws none before this one. */
+  readonly lacksSpace?: boolean;
   /** It was filled in, and so does not come in the order of the page's own words. */
   readonly isFilledIn?: boolean;
 }
@@ -32,8 +34,11 @@ export interface Row {
 // Distances are in heights of the text. They were tuned on 150 photographed receipts, by the amounts that share a line
 // with their captions, and checked by reading forms and invoices.
 
-/** What parts two cells, and no two words of a sentence. */
-export const CELL_GAP = 1;
+/** What parts a word from the cell before it, and no two words of a sentence. */
+export function cellGap({ lacksSpace }: PlacedWord): number {
+  return lacksSpace ? 0.48 : 1;
+}
+
 /** Phrases this close across the line are in one row, even where one runs into the other. */
 const LEVEL = 0.22;
 /** Rows this close are one, unless a phrase of one stands over a phrase of the other. */
@@ -66,7 +71,9 @@ function continues(before: Phrase, next: Phrase): boolean {
   const { legibility, isFilledIn } = next.words[0]!;
   // OCR's box for a word may take in much of the next.
   const follows = gap > -0.5 || (legibility !== undefined && next.left > before.left);
-  return follows && gap < CELL_GAP && isBeside(before, next) && isFilledIn === before.words[0]!.isFilledIn;
+  return (
+    follows && gap < cellGap(next.words[0]!) && isBeside(before, next) && isFilledIn === before.words[0]!.isFilledIn
+  );
 }
 
 /** Joins words that follow each other, in the source and on the page. */
