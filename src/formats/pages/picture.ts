@@ -93,7 +93,7 @@ export function turnedSize({ width, height }: PageSize, turn: number): PageSize 
 export interface RenderOptions {
   /** Counted from 1. */
   readonly page: number;
-  /** In pixels. */
+  /** In pixels. A picture that is narrower keeps its own size. */
   readonly width: number;
   /** The page's own `turn`, from the document's `boxes.sizes`. */
   readonly turn?: number | undefined;
@@ -103,9 +103,8 @@ export interface RenderOptions {
 /** A page of a PDF or a picture as a JPEG, turned and straightened so that the document's boxes lie on its words. */
 export async function renderPage(bytes: Uint8Array, id: string, options: RenderOptions): Promise<Uint8Array> {
   const { page, width, turn = 0, password } = options;
-  const { image } = await pictureOf(
-    { id, bytes, index: page - 1, password },
-    (size) => width / turnedSize(size, turn).width,
+  const { image } = await pictureOf({ id, bytes, index: page - 1, password }, (size, isPdf) =>
+    Math.min(width / turnedSize(size, turn).width, isPdf ? Number.POSITIVE_INFINITY : 1),
   );
   return image.rotate(turn, { background: "white" }).jpeg({ quality: 85, optimiseCoding: false }).toBuffer();
 }
