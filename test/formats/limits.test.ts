@@ -18,7 +18,7 @@ const gzipped = (piece: string, megabytes: number) =>
 /** For each file, the room found in it, or else the limit that it is past. */
 async function outcomes(files: Record<string, string | Uint8Array>) {
   const { code, stdout } = await workspace({ rules, ...files }).run(
-    ["extract", ...Object.keys(files), "--rules", "rules", "--jobs", "1"],
+    ["extract", ...Object.keys(files), "--rules", "rules", "--jobs", "1", "--no-check"],
     { env: { NODE_OPTIONS: "--max-old-space-size=512" } },
   );
   expect(code).toBe(3);
