@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import readExcelFile from "read-excel-file/node";
 import { expect, test } from "vitest";
 import { sumsStep } from "../../src/fields/items/sums.js";
+import { describeItems, sayItemEvidence } from "../../src/fields/items/wording.js";
 import {
   brokenSums,
   Checker,
@@ -87,6 +88,24 @@ test("the examples' arithmetic is found, and a misprint breaks it", async () => 
     ["amount", 2],
     ["net", undefined],
   ]);
+});
+
+test("rules and explain say how items are found", async () => {
+  const invoices = await learnInvoices();
+  const lines = describeItems(invoices, invoices.fields).join("\n");
+  expect(lines).toMatch(/count: it is a count that, times a price, gives an amount/);
+  expect(lines).toMatch(/Against: .*total/);
+  expect(lines).not.toMatch(/balance|lacks a date/);
+  const document = invoice(7);
+  const extractor = new Extractor(invoices);
+  const evidence = extractor
+    .extract(document)
+    .flatMap((value) =>
+      value.item === undefined ? [] : extractor.steps.flatMap((step) => step.evidenceFor?.(document, value) ?? []),
+    );
+  const clauses = evidence.map(sayItemEvidence);
+  expect(clauses).toContain('its heading is a usual one for "quantity"');
+  expect(clauses.filter((clause) => !clause || /undefined|NaN/.test(clause))).toEqual([]);
 });
 
 test("a ledger without items has its sums too", async () => {

@@ -125,7 +125,7 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
   });
   const sections = fields.flatMap((field) => {
     const own = listed.filter(({ label }) => label === field);
-    if (sizeOf(field) === 0 && model.items?.table) return [];
+    if (model.items?.table && model.items.columns.includes(field)) return [];
     const weights = listChoiceWeights(model, field);
     const choice = weights.length > 0 ? choiceLines(weights, isWhole ? weights.length : (top ?? 12), output) : [];
     if (choice.length > 0 && !isWhole) return choice;

@@ -3,6 +3,12 @@ import * as z from "zod/mini";
 /** By the name of a piece of evidence, such as `heading:menge`; in log odds. */
 export type Weights = Readonly<Record<string, number>>;
 
+/** `heading:menge` as `explain` names it. */
+export function namedEvidence(key: string, scope: "row" | "cell"): { name: string; detail: string } {
+  const colon = key.indexOf(":");
+  return { name: `${scope} ${key.slice(0, colon)}`, detail: key.slice(colon + 1) };
+}
+
 export const CELL_KINDS = ["text", "number", "money", "date"] as const;
 export type CellKind = (typeof CELL_KINDS)[number];
 
@@ -22,11 +28,15 @@ export interface ColumnModel {
   readonly cell: Weights;
   /** For whether the line above or below belongs to the cell too. */
   readonly wrap: Weights;
+  /** The evidence that counted most for the examples' cells, for `rules` to show. */
+  readonly telling: readonly string[];
 }
 
 export interface TableModel {
   /** For whether a row is the main one of an item: that with most of its numbers and dates. */
   readonly rows: Weights;
+  /** The evidence that counted most for the examples' items, and against their other rows with amounts. */
+  readonly telling: { readonly for: readonly string[]; readonly against: readonly string[] };
   /** What the main row of nearly every example has. */
   readonly needs: {
     readonly dates: number;
@@ -48,6 +58,7 @@ export interface ItemsModel {
 }
 
 const weights = z.record(z.string(), z.number().check(z.gte(-100), z.lte(100)));
+const names = z.array(z.string());
 const count = z.int().check(z.gte(0), z.lte(1000));
 
 export const itemsSchema = z.strictObject({
@@ -55,6 +66,7 @@ export const itemsSchema = z.strictObject({
   table: z.optional(
     z.strictObject({
       rows: weights,
+      telling: z.strictObject({ for: names, against: names }),
       needs: z.strictObject({ dates: count, numbers: count, amounts: count, cells: count }),
       commonWords: z.array(z.string()),
       columns: z.array(
@@ -68,6 +80,7 @@ export const itemsSchema = z.strictObject({
           carried: z.boolean(),
           cell: weights,
           wrap: weights,
+          telling: names,
         }),
       ),
     }),

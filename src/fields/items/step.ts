@@ -3,7 +3,7 @@ import type { ItemDoubts, NamedEvidence, Step } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { CellOptions } from "./cell-evidence.js";
 import { type Grid, gridWindows } from "./grid.js";
-import type { ColumnModel, TableModel, Weights } from "./model.js";
+import { type ColumnModel, namedEvidence, type TableModel, type Weights } from "./model.js";
 import { settleItems } from "./numbering.js";
 import { type Evidence, rowEvidence } from "./row-evidence.js";
 import { type ReadCell, type ReadItem, stretchOf, TableReader } from "./table-reader.js";
@@ -12,11 +12,7 @@ import { type ReadCell, type ReadItem, stretchOf, TableReader } from "./table-re
 const CEILING = 0.99;
 
 function named(weights: Weights, evidence: Evidence, scope: "row" | "cell"): NamedEvidence[] {
-  return evidence.flatMap((key) => {
-    const colon = key.indexOf(":");
-    const [name, detail] = [`${scope} ${key.slice(0, colon)}`, key.slice(colon + 1)];
-    return weights[key] ? [{ name, detail, weight: weights[key] }] : [];
-  });
+  return evidence.flatMap((key) => (weights[key] ? [{ ...namedEvidence(key, scope), weight: weights[key] }] : []));
 }
 
 class TableStep implements Step {

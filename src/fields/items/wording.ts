@@ -4,7 +4,7 @@ import { quote } from "../../text/wording.js";
 import type { NamedEvidence } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { fieldsIn, printIdentity } from "./identities.js";
-import type { Weights } from "./model.js";
+import { namedEvidence, type Weights } from "./model.js";
 
 type Saying = (detail: string) => string;
 
@@ -194,18 +194,9 @@ export function listItemWeights({ items }: FieldModel): ItemWeight[] {
   ];
 }
 
-/** The `count` weightiest clauses for, or with `sign` −1 against. */
-function strongest(weights: Weights, scope: "row" | "cell", sign: 1 | -1, count: number): string {
-  const clauses = Object.entries(weights)
-    .filter(
-      ([key, weight]) =>
-        sign * weight > 0 && !/^(?:none|row):any/.test(key) && !(sign < 0 && key.startsWith("heading kind")),
-    )
-    .sort((a, b) => sign * (b[1] - a[1]))
-    .map(([key]) =>
-      sayItemEvidence({ name: `${scope} ${key.slice(0, key.indexOf(":"))}`, detail: key.slice(key.indexOf(":") + 1) }),
-    );
-  return [...new Set(clauses)].slice(0, count).join("; ");
+function sayAll(evidence: readonly string[], scope: "row" | "cell"): string {
+  const clauses = evidence.map((key) => sayItemEvidence(namedEvidence(key, scope)));
+  return [...new Set(clauses)].join("; ");
 }
 
 /** A few lines on how the items and these of their fields are found, and on the arithmetic among the fields. */
@@ -216,14 +207,11 @@ export function describeItems({ items, identities = [] }: FieldModel, fields: re
     lines.push(
       `Line items: ${columns.join(", ")}${table ? "" : ". Their patterns find the cells, which are grouped by where they stand."}`,
     );
-    if (table)
+    if (table) lines.push(`  For an item: ${sayAll(table.telling.for, "row")}.`);
+    if (table?.telling.against.length) lines.push(`  Against: ${sayAll(table.telling.against, "row")}.`);
+    for (const { label, telling, carried } of table?.columns.filter(({ label }) => fields.includes(label)) ?? [])
       lines.push(
-        `  For an item: ${strongest(table.rows, "row", 1, 4)}.`,
-        `  Against: ${strongest(table.rows, "row", -1, 6)}.`,
-      );
-    for (const { label, cell, carried } of table?.columns.filter(({ label }) => fields.includes(label)) ?? [])
-      lines.push(
-        `  ${label}: ${strongest(cell, "cell", 1, 4)}.${carried ? " Where it is empty, it is that of the item above." : ""}`,
+        `  ${label}: ${sayAll(telling, "cell")}.${carried ? " Where it is empty, it is that of the item above." : ""}`,
       );
     lines.push("");
   }

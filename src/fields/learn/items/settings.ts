@@ -4,8 +4,7 @@ export const SETTINGS = {
   penalty: { rows: 2, cells: 2, wraps: 1 },
   /** A word is common if this share of the documents have it. */
   commonShare: 0.06,
-  /** Self-training: its rounds, how sure a reading must be to be learned from, and what it counts for beside a tag. */
-  rounds: 1,
+  /** Self-training: how sure a reading must be to be learned from, and what it counts for beside a tag. */
   sure: 0.8,
   guessWeight: 0.2,
   /** The most rows of one untagged document, and of all, that are read. */

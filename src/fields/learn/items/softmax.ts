@@ -1,6 +1,6 @@
 // Fits the weights of named evidence to questions with known answers.
 
-import { toHundredths } from "../../../numeric/arrays.js";
+import { countEach, toHundredths } from "../../../numeric/arrays.js";
 import type { Weights } from "../../items/model.js";
 import type { Evidence } from "../../items/row-evidence.js";
 
@@ -14,6 +14,7 @@ export interface Instance {
 
 const ROUNDS = 40;
 const STEP = { first: 0.2, longer: 1.2, shorter: 0.5, most: 1 };
+const MOST_TELLING = 4;
 const LEAST_WEIGHT = 0.03;
 
 /** An instance with numbers in place of names, and each of its parts once. */
@@ -89,4 +90,13 @@ export function fitWeights(
   return Object.fromEntries(
     fitted.filter(([, weight]) => Math.abs(weight) >= LEAST_WEIGHT).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])),
   );
+}
+
+/** The evidence that adds most to these answers' scores or, with `sign` −1, takes most away. */
+export function mostTelling(answers: readonly (readonly Evidence[])[], weights: Weights, sign: 1 | -1): string[] {
+  const counts = countEach(answers.flatMap((parts) => [...new Set(parts.flat())]));
+  // The root keeps what is weighty but rare, such as the caption of a total, ahead of what is slight and everywhere.
+  const pulls = [...counts].map(([name, count]) => ({ name, pull: sign * (weights[name] ?? 0) * Math.sqrt(count) }));
+  const telling = pulls.filter(({ name, pull }) => pull > 0 && !name.endsWith(":any")).sort((a, b) => b.pull - a.pull);
+  return telling.slice(0, MOST_TELLING).map(({ name }) => name);
 }

@@ -7,7 +7,7 @@ import { wordsOfName } from "../../choice/captions.js";
 import type { Run } from "../../items/cell-evidence.js";
 import { Grid } from "../../items/grid.js";
 import { type HeadingKind, headingKind } from "../../items/headings.js";
-import type { CellKind, ColumnModel, TableModel, Weights } from "../../items/model.js";
+import type { CellKind, ColumnModel, TableModel } from "../../items/model.js";
 import { isAmount, isDate } from "../../items/pieces.js";
 import { byItem } from "../../items/records.js";
 import { type Evidence, rowEvidence } from "../../items/row-evidence.js";
@@ -15,7 +15,7 @@ import { TableReader } from "../../items/table-reader.js";
 import { valuesOf } from "../training-set.js";
 import { cellPriors, ROW_PRIORS, WRAP_PRIORS } from "./priors.js";
 import { SETTINGS } from "./settings.js";
-import { fitWeights } from "./softmax.js";
+import { fitWeights, type Instance, mostTelling } from "./softmax.js";
 import {
   cellInstances,
   cellKind,
@@ -27,6 +27,31 @@ import {
 
 /** The kinds of evidence that quote a word of the document. */
 const QUOTING = /^(?:word|stem|heading|left|right|first word|last word):(.*\p{L}.*)/u;
+
+const MEANINGS_OF_ROLES: readonly (readonly [string, HeadingKind])[] = [
+  ["count", "quantity"],
+  ["price", "price"],
+  ["product", "amount"],
+  ["balance", "balance"],
+];
+
+/** What a column is, by the headings of most of its cells, or else by their part in the arithmetic, or else by its name. */
+function meaningOf(label: string, cores: readonly { run: Run; grid: Grid }[]): HeadingKind | undefined {
+  const usual = (kinds: readonly (HeadingKind | undefined)[], least: number): HeadingKind | undefined =>
+    [...countEach(kinds)].sort((a, b) => b[1] - a[1]).find(([kind, count]) => kind && count >= least)?.[0];
+  const headings = cores.map(({ run, grid }) => grid.headingOf(run.line, run.first)?.kind);
+  const roles = cores.map(({ run: { first, last } }) => [...first.roles, ...last.roles]);
+  const parts = roles.map((own) => MEANINGS_OF_ROLES.find(([role]) => own.includes(role))?.[1]);
+  const named = headingKind(wordsOfName(label));
+  // A column called "price" often holds what each item comes to.
+  const isSummed = named === "price" && 2 * roles.filter((own) => own.includes("summed")).length > cores.length;
+  return (
+    usual(headings, (cores.length + 1) / 2) ??
+    usual(parts, Math.max(2, cores.length / 4)) ??
+    (isSummed ? "amount" : named) ??
+    usual(headings, 1)
+  );
+}
 
 function describeColumn(
   label: string,
@@ -48,10 +73,7 @@ function describeColumn(
   const most = (count: (core: (typeof cores)[number]) => number): number =>
     cores.reduce((top, core) => Math.max(top, count(core)), 0);
   const longest = most(({ run }) => piecesOf(run).length);
-  const headed = cores.flatMap(({ run, grid }) => grid.headingOf(run.line, run.first)?.kind ?? []);
-  const [[usual, count] = [undefined, 0]] = [...countEach(headed)].sort((a, b) => b[1] - a[1]);
-  const named = headingKind(wordsOfName(label));
-  const meaning: HeadingKind | undefined = 2 * count > cores.length ? usual : (named ?? usual);
+  const meaning = meaningOf(label, cores);
   return {
     label,
     kind,
@@ -74,6 +96,7 @@ function describeColumn(
       ),
     ),
     carried: isCarried,
+    telling: [],
     cell: cellPriors(kind, meaning, wordsOfName(label)),
     wrap: kind === "text" ? WRAP_PRIORS : {},
   };
@@ -118,6 +141,37 @@ function guessedTable(reader: TableReader, grid: Grid, evidence: readonly Eviden
       return { row, cells: new Map(known) };
     });
   return { grid, items, isKnown: (row) => isSure(1 - chances[row]!), weight: SETTINGS.guessWeight };
+}
+
+/** What one document teaches about rows, and about each column's cells. */
+interface Questions {
+  readonly rows: readonly Instance[];
+  readonly cells: readonly (readonly Instance[])[];
+}
+
+/** The weights of `start` are the priors. */
+function fitTable(start: TableModel, known: readonly Questions[], isAllowed: (name: string) => boolean): TableModel {
+  const { penalty } = SETTINGS;
+  const rows = known.flatMap((each) => each.rows);
+  const columns = start.columns.map((column, at) => {
+    const cells = known.flatMap((each) => each.cells[at]!);
+    return { ...column, cell: fitWeights(cells, column.cell, penalty.cells, isAllowed) };
+  });
+  return { ...start, rows: fitWeights(rows, start.rows, penalty.rows, isAllowed), columns };
+}
+
+function withSummary(model: TableModel, taught: readonly Questions[]): TableModel {
+  const rows = taught.flatMap((each) => each.rows);
+  const rowsWith = (answer: number): (readonly Evidence[])[] =>
+    rows.filter(({ right }) => right[0] === answer).map(({ options }) => options[1]!);
+  const withAmounts = rowsWith(0).filter(([evidence]) => !evidence!.includes("amounts:0"));
+  const cellsOf = (at: number): (readonly Evidence[])[] =>
+    taught.flatMap(({ cells }) => cells[at]!.map(({ options, right }) => options[right[0]!]!));
+  return {
+    ...model,
+    telling: { for: mostTelling(rowsWith(1), model.rows, 1), against: mostTelling(withAmounts, model.rows, -1) },
+    columns: model.columns.map((column, at) => ({ ...column, telling: mostTelling(cellsOf(at), column.cell, 1) })),
+  };
 }
 
 /** An example without the far end of a long table, which would teach nothing more. */
@@ -166,6 +220,7 @@ export function learnTable(
     );
   const untaught: TableModel = {
     rows: ROW_PRIORS,
+    telling: { for: [], against: [] },
     needs: {
       dates: leastUsual(mainLines.map(({ pieces }) => pieces.filter(isDate).length)),
       cells: Math.min(8, leastUsual(mainLines.map(({ row }) => row.cells.length))),
@@ -185,44 +240,22 @@ export function learnTable(
   const isAllowed = (name: string): boolean =>
     (QUOTING.exec(name)?.[1]?.match(/\p{L}+/gu) ?? []).every((word) => quotable.has(word));
   const evidence = new Map(all.map((grid) => [grid, [...rowEvidence(grid, untaught)]]));
-  const fit = (known: readonly TaggedTable[]): TableModel => {
-    onProgress();
-    const { penalty } = SETTINGS;
-    const cells = known.map((table) => cellInstances(table, untaught.columns));
-    // Guesses about wrapped lines only confirm themselves.
-    const fitWrap = ({ label, wrap, kind }: ColumnModel): Weights =>
-      kind === "text"
-        ? fitWeights(
-            tables.flatMap((table) => wrapInstances(table, label)),
-            wrap,
-            penalty.wraps,
-            isAllowed,
-          )
-        : wrap;
-    return {
-      ...untaught,
-      rows: fitWeights(
-        known.flatMap((table) => rowInstances(table, evidence.get(table.grid)!)),
-        ROW_PRIORS,
-        penalty.rows,
-        isAllowed,
-      ),
-      columns: untaught.columns.map((column, at) => ({
-        ...column,
-        cell: fitWeights(
-          cells.flatMap((own) => own[at]!),
-          column.cell,
-          penalty.cells,
-          isAllowed,
-        ),
-        wrap: fitWrap(column),
-      })),
-    };
-  };
-  let model = fit(tables);
-  for (let round = 0; round < (quick ? 0 : SETTINGS.rounds) && pile.length > 0; round++) {
-    const reader = new TableReader(model);
-    model = fit([...tables, ...pile.map((grid) => guessedTable(reader, grid, evidence.get(grid)!))]);
-  }
-  return model;
+  const questionsOf = (table: TaggedTable): Questions => ({
+    rows: rowInstances(table, evidence.get(table.grid)!),
+    cells: cellInstances(table, untaught.columns),
+  });
+  const taught = tables.map(questionsOf);
+  // Guesses about wrapped lines would only confirm themselves.
+  const columns = untaught.columns.map((column) => {
+    const instances = column.kind === "text" ? tables.flatMap((table) => wrapInstances(table, column.label)) : [];
+    return { ...column, wrap: fitWeights(instances, column.wrap, SETTINGS.penalty.wraps, isAllowed) };
+  });
+  const start = { ...untaught, columns };
+  onProgress();
+  const first = fitTable(start, taught, isAllowed);
+  if (quick || pile.length === 0) return withSummary(first, taught);
+  const reader = new TableReader(first);
+  const guessed = pile.map((grid) => questionsOf(guessedTable(reader, grid, evidence.get(grid)!)));
+  onProgress();
+  return withSummary(fitTable(start, [...taught, ...guessed], isAllowed), taught);
 }
