@@ -64,7 +64,9 @@ function optionsOf(symbol: Named, checker: Checker): string {
     const flag = flags.find((each) => each.attributeName() === property.name);
     const [, help = "", stated] = /^(.*?)(?: ?\(default: (.*)\))?$/s.exec(flag?.description ?? "")!;
     const usual =
-      property.flags & SymbolFlags.Optional ? (tags.get("default") ?? flag?.defaultValue ?? stated ?? "") : "required";
+      property.flags & SymbolFlags.Optional
+        ? (tags.get("default") ?? flag?.defaultValue ?? stated ?? (flag?.negate || ""))
+        : "required";
     const type = oneLine((nodeOf(property) as { type?: Node }).type!.getText()).replace(/ \| undefined$/, "");
     const about =
       property.getDocumentationComment(checker) ||

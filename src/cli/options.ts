@@ -49,7 +49,7 @@ export function outputOption(description: string = "where to write (default: sta
 }
 
 export function seedOption(): Option {
-  return new Option("--seed <number>", "the same input and seed give the same result").argParser(
+  return new Option("--seed <number>", "the same input and seed give the same result (default: 0)").argParser(
     wholeNumberFrom(0, 2 ** 31 - 1),
   );
 }

@@ -20,6 +20,7 @@ export interface RunOptions extends ReadOptions, QueueOptions {
   readonly queue?: string | undefined;
   /** Told of each document that could not be read, or not all of it. */
   readonly onProblem?: ((problem: Problem) => void) | undefined;
+  /** Told of what the command would warn of. */
   readonly onWarning?: ((message: string) => void) | undefined;
   /** Bytes done and bytes in all; or, where the size of the input is not known, documents done. They end equal. */
   readonly onProgress?: ((done: number, total?: number) => void) | undefined;

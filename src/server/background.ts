@@ -3,6 +3,7 @@ import { MessageChannel } from "node:worker_threads";
 import { Piscina } from "piscina";
 import type { SourceDocument } from "../formats/index.js";
 import { packageFile } from "../package-file.js";
+import { NativeCalls } from "../run/native-calls.js";
 import { InputError } from "../text/input-error.js";
 import type * as jobs from "./worker/jobs.js";
 import type { Order, Outcome, ThreadData } from "./worker/thread.js";
@@ -31,7 +32,7 @@ export class Background {
       filename: packageFile("dist/page-worker.js"),
       minThreads: 1,
       maxThreads: 1,
-      workerData: { round: this.#round } satisfies ThreadData,
+      workerData: { round: this.#round, nativeCalls: new NativeCalls().counter } satisfies ThreadData,
     });
     const documents = this.documents() === this.#sent ? undefined : this.documents();
     this.#sent = this.documents();

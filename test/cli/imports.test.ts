@@ -85,6 +85,24 @@ const SOURCES = new Map(
     .map((file) => [posix.join("src", file.replaceAll("\\", "/")), readFileSync(`src/${file}`, "utf8")]),
 );
 
+test("no files import each other in a circle, not even for types", () => {
+  const stem = (file: string) => file.replace(/\.[jt]sx?$/, "");
+  const left = new Map(
+    Array.from(SOURCES, ([file, source]) => [
+      stem(file),
+      Array.from(source.matchAll(/(?:from |import\()"(\.[^"]*)"/g), ([, path]) => stem(posix.join(file, "..", path))),
+    ]),
+  );
+  // What imports nothing that is left, or is imported by nothing that is left, is in no circle.
+  for (let size = Infinity; left.size < size; ) {
+    size = left.size;
+    const imported = new Set([...left.values()].flat());
+    for (const [file, imports] of left)
+      if (!imported.has(file) || !imports.some((path) => left.has(path))) left.delete(file);
+  }
+  expect([...left.keys()]).toEqual([]);
+});
+
 test("messages below cli/ name options and no flags, and each option has its flag", () => {
   const flagsOf = (command: Command): string[] => [
     ...command.options.flatMap(({ long, short }) => [long!, short ?? []].flat()),

@@ -20,7 +20,7 @@ export interface ExampleOptions extends ReadOptions {
   readonly among?: readonly SourceDocument[] | undefined;
   /** What would be skipped with a warning is an error. */
   readonly strict?: boolean | undefined;
-  /** Told of each spreadsheet whose rows name documents, and which so holds none itself. */
+  /** Told of each spreadsheet whose rows name documents, and which so holds none itself. @internal */
   readonly onIndexSheet?: ((file: string) => void) | undefined;
   /** Told of each tag, cell or record that is skipped, and of what had to be assumed. */
   readonly onWarning?: Warn | undefined;

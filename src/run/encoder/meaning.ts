@@ -16,6 +16,7 @@ export interface EncoderChoice extends EncoderOptions {
 export interface MeaningOptions extends EncoderChoice {
   /** Also learns with a pretrained encoder, which is fetched if it is not on this machine yet. Naming one says so too. */
   readonly meaning?: boolean | undefined;
+  /** Told how far the encoder has got. */
   readonly onEncoding?: ((done: number, total: number) => void) | undefined;
 }
 

@@ -1,12 +1,15 @@
 /** The entry point of a background thread: runs a job, and stops it when the server no longer wants it. */
+
 import type { MessagePort } from "node:worker_threads";
 import { workerData } from "piscina";
 import type { SourceDocument } from "../../formats/index.js";
+import { countNativeCallsIn } from "../../run/native-calls.js";
 import { InputError } from "../../text/input-error.js";
 import * as jobs from "./jobs.js";
 
 export interface ThreadData {
   readonly round: Int32Array;
+  readonly nativeCalls: Int32Array;
 }
 
 export interface Order {
@@ -32,6 +35,7 @@ let documents: readonly SourceDocument[] = [];
 export default async function work({ name, input, round, port, ...order }: Order): Promise<Outcome> {
   documents = order.documents ?? documents;
   const data: ThreadData = workerData;
+  countNativeCallsIn(data.nativeCalls);
   const checkWanted = (): void => {
     if (Atomics.load(data.round, 0) !== round) throw new Unwanted();
   };
