@@ -149,7 +149,9 @@ test("a statement runs over pages, with wrapped cells, dates printed once, and m
   const model = await learnLedger([statement(0, 7), statement(1, 6)], "date,details,out,in,balance");
   expect(itemsOf(model, statement(2, 17))).toEqual(statement(2, 17).items);
   expect(
-    new Checker(new Extractor(model)).check(statement(2, 17)).checks.filter(({ field }) => field === "in"),
+    new Checker(new Extractor(model))
+      .check(statement(2, 17))
+      .checks.filter(({ reasons }) => /empty/.test(reasons.join())),
   ).toEqual([]);
   expect(model.identities.map(printIdentity)).toEqual(["previous balance + in − out = balance"]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ValueFinder } from "../../src/formats/examples/find-value.js";
+import { readExamples } from "../../src/formats/index.js";
 import { packBoxes } from "../../src/text/boxes.js";
 import { workspace } from "../support/workspace.js";
 import { csvRows, examplesOf, NOTES, tagged } from "./support.js";
@@ -182,4 +183,10 @@ test.each([
   expect(documents.map((document) => [document.id, ...tagged(document)])).toEqual([
     ["docs/a.txt", "id=J-7", "text=bent hinge"],
   ]);
+});
+
+test("a file that several rows name is found once, though it is not among the documents", async () => {
+  const folder = workspace({ "a.txt": "Ash  4\nElm  7", "rows.csv": "file,name,count\na.txt,Ash,4\na.txt,Elm,7\n" });
+  const { documents } = await readExamples([folder.path("rows.csv")], { strict: true });
+  expect(documents.map(tagged)).toEqual([["name=Ash", "count=4", "name=Elm", "count=7"]]);
 });

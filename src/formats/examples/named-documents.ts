@@ -64,7 +64,8 @@ export async function findNamedDocuments(
   const files = (await listInputs(options.documents ?? [], options)).filter(({ path }) => path !== sheet);
   await search(files.filter(({ path }) => looseMatches(path).length > 0));
   if (missing().length > 0) await search(files.filter(({ path }) => looseMatches(path).length === 0));
-  for (const name of missing()) {
+  for (const name of new Set(missing())) {
+    if (matches(name).length > 0) continue;
     const given = name.trim().replaceAll("\\", "/");
     const paths = isAbsolute(given) ? [given] : [given, posix.join(withSlashes(dirname(sheet)), given)];
     const path = paths.find((candidate) => statOrNothing(candidate)?.isFile());
