@@ -11,6 +11,7 @@ export {
   writeExamples,
 } from "./formats/index.js";
 export * from "./index.js";
+export { loadEncoder, loadEncoderOf } from "./run/encoder/load.js";
 export { type EncoderChoice, encoderFor, type MeaningOptions, withMeaning } from "./run/encoder/meaning.js";
 export { shippedEnglish } from "./run/english.js";
 export { type ExtractFilesOptions, type ExtractSummary, extractFiles } from "./run/extract-files.js";

@@ -1,11 +1,10 @@
-import { isQuantity, type Parse, type Phrase } from "../english/analysis.js";
-import { overlap } from "../text/document.js";
+import { isQuantity, type Phrase } from "../english/analysis.js";
 import type { Mention } from "./events.js";
 import { isClause } from "./frames.js";
 import { modelWord, ruleConfidence, type TopicModel, topicWeight } from "./model.js";
 import { headOf, parsePattern, roleOf } from "./pattern.js";
 import type { Decision } from "./scorer.js";
-import { standsForName } from "./story.js";
+import { type Story, standsForName } from "./story.js";
 
 // Tuned by reading the events of acquisitions in Reuters, and of the example's three topics.
 /** How many of a topic's most heavily weighted words can name its events. */
@@ -48,16 +47,15 @@ export class EventFilter {
   }
 
   /** `decision` is the document's. */
-  keep(mentions: readonly Mention[], { topics, confidence }: Decision, parse: Parse): Mention[] {
-    const hasNames = parse.names.some(({ label }) => !isQuantity(label));
+  keep(mentions: readonly Mention[], { topics, confidence }: Decision, story: Story): Mention[] {
     return mentions.filter((mention) => {
       const { rule, subject, object } = mention;
       if (rule.given) return subject !== null || object !== null;
       const isName = (party: Phrase | null): boolean =>
-        party !== null && (standsForName(party) || parse.tokens[party.head]!.pos === "PROPN");
+        party !== null && (standsForName(party) || story.tree.pos(party.head) === "PROPN");
       const ownBar = isName(subject) && isName(object) ? 0 : confidence >= SURE_DOCUMENT ? LIKELY_RULE : SURE_RULE;
       const isTrusted = ruleConfidence(rule) >= (topics.includes(rule.topic) ? ownBar : SURE_RULE);
-      return isTrusted && this.#isEvent(mention) && (!hasNames || saysWho(mention, parse));
+      return isTrusted && this.#isEvent(mention) && (!story.hasNames || saysWho(mention, story));
     });
   }
 
@@ -84,23 +82,14 @@ export class EventFilter {
 }
 
 /** In a document that names people or companies, a row that names nobody is a lesser mention, or a misreading. */
-function saysWho(
-  { subject, object, indirect, negated, token, frame: { sentence } }: Mention,
-  { tokens, names }: Parse,
-): boolean {
-  const hasName = (phrase: Phrase | null): boolean =>
-    phrase !== null &&
-    (tokens[phrase.head]!.pos === "PROPN" || names.some((name) => overlap(name, phrase) && !isQuantity(name.label)));
-  if (
-    subject &&
-    (isQuantity(subject.nameClass) || (tokens[subject.head]!.pos === "PRON" && !PERSONAL.test(subject.text)))
-  )
-    return false;
+function saysWho({ subject, object, indirect, negated, token }: Mention, story: Story): boolean {
+  const { tree } = story;
+  const hasName = (phrase: Phrase | null): boolean => phrase !== null && story.hasName(phrase);
+  const isVague = subject && tree.pos(subject.head) === "PRON" && !PERSONAL.test(subject.text);
+  if (isVague || (subject && isQuantity(subject.nameClass))) return false;
   // "agreed to sell" is told by its second verb, and "bought more" names nothing.
-  const leadsOn = tokens
-    .slice(token, sentence.endToken)
-    .some(({ head, relation }) => head === token && relation === "xcomp");
-  if (object ? /^(ADJ|ADV|DET)$/.test(tokens[object.head]!.pos) && !hasName(object) : leadsOn) return false;
+  const leadsOn = tree.child(token, "xcomp") !== undefined;
+  if (object ? /^(ADJ|ADV|DET)$/.test(tree.pos(object.head)) && !hasName(object) : leadsOn) return false;
   // "It did not disclose the terms."
   if (negated && !hasName(object)) return false;
   return [subject, object, ...indirect].some(hasName) || (subject !== null && standsForName(subject));

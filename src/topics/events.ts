@@ -1,8 +1,9 @@
-import { type IndirectPhrase, isQuantity, oneLine, type Parse, type Phrase, type Tuple } from "../english/analysis.js";
+import { type IndirectPhrase, isQuantity, oneLine, type Phrase, type Tuple } from "../english/analysis.js";
 import { fold } from "../text/vocabulary.js";
 import { type Frame, isClause, sentenceText } from "./frames.js";
 import type { TopicRule } from "./model.js";
-import { type EventStatus, keyWordOf, Story } from "./story.js";
+import { type EventStatus, statusAt } from "./status.js";
+import { keyWordOf, type Story } from "./story.js";
 
 export interface RuleMatch {
   readonly frame: Frame;
@@ -122,9 +123,7 @@ export interface EventContext {
   readonly date?: string | undefined;
 }
 
-export function toEvents(parse: Parse, mentions: readonly Mention[], { merge, date }: EventContext): TopicEvent[] {
-  if (mentions.length === 0) return [];
-  const story = new Story(parse);
+export function toEvents(story: Story, mentions: readonly Mention[], { merge, date }: EventContext): TopicEvent[] {
   const dateOfAll = date ?? story.date;
   const groups: Told[][] = [];
   for (const told of (merge ? withoutListRepeats(mentions) : mentions).map((mention) =>
@@ -170,7 +169,7 @@ function tell(mention: Mention, story: Story, dateOfAll: string | undefined): To
     date: date ?? dateOfAll ?? null,
     dateFrom: date ? "sentence" : dateOfAll ? "document" : null,
     negated,
-    status: story.statusAt(token),
+    status: statusAt(story.tree, token),
     about: story.about ?? null,
     mentions: 1,
     sentence,

@@ -7,3 +7,4 @@ export { type BareRule, type RuleVerdicts, type TopicModel, type TopicRule, with
 export { formatTopicModel, parseTopicModel } from "./model-file.js";
 export type { Criterion, TopicMethod } from "./names.js";
 export { parseSeedRules, type SeedRule } from "./rules.js";
+export type { EventStatus } from "./status.js";

@@ -6,6 +6,7 @@ import { type Frame, findFrames, sentenceText } from "./frames.js";
 import { decides, fingerprintOf, ruleConfidence, type TopicModel, type TopicRule } from "./model.js";
 import { RuleIndex, RuleScreen } from "./rules.js";
 import { type Decision, TopicScorer } from "./scorer.js";
+import { Story } from "./story.js";
 import { lemmasOf, stemsOf } from "./words.js";
 
 export interface TopicLabel {
@@ -102,10 +103,12 @@ export class TopicLabeller {
       frames.flatMap((frame) => byFrame.get(frame) ?? []),
       frames,
     );
-    if (all || mentions.length === 0) return toEvents(parse, mentions, { merge: false, date });
+    if (mentions.length === 0) return [];
+    const story = new Story(parse);
+    if (all) return toEvents(story, mentions, { merge: false, date });
     this.#filter ??= new EventFilter(this.#model);
     const decision = this.#decide(this.#readParsed(parse, matches), vector);
-    return toEvents(parse, this.#filter.keep(mentions, decision, parse), { merge: true, date });
+    return toEvents(story, this.#filter.keep(mentions, decision, story), { merge: true, date });
   }
 
   #label(reading: Reading, { rulesOnly = false, vector }: LabelOptions): TopicLabel {

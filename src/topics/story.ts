@@ -2,11 +2,7 @@ import { isQuantity, type Name, oneLine, type Parse, type Phrase, type Sentence 
 import { phraseAt, prepositionOf } from "../english/tuples/phrases.js";
 import { Tree } from "../english/tuples/tree.js";
 import { countEach } from "../numeric/arrays.js";
-
-/** Whether a text gives an event as a fact, as somebody's intention, as something that may happen, or as hearsay. */
-export type EventStatus = "stated" | "planned" | "possible" | "rumoured";
-
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+import { firstIndex } from "../text/offsets.js";
 
 /** What news calls an organisation that it has already named. */
 const DESCRIPTION = /^the\s+(company|firm|group|bank|retailer|maker|carrier|airline|insurer|vendor|provider)$/i;
@@ -14,7 +10,9 @@ const PERSON = /(man|person|official|analyst|executive|source)$/;
 const PERSON_PRONOUN = /^s?he$/i;
 const PRONOUN = /^its?$/i;
 /** After these, a date is not when the event happened. */
-const NOT_WHEN = words("after before for from since to until till than with through by");
+const NOT_WHEN: ReadonlySet<string> = new Set(
+  "after before for from since to until till than with through by".split(" "),
+);
 /** A date, and not a length of time such as "three weeks". */
 const POINT_IN_TIME =
   /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|last|next|this|ago|tomorrow|tonight)|\wday\b|\b\d{4}\b|\d[/.-]\d/i;
@@ -23,43 +21,32 @@ const ONE_DAY =
 /** How many sentences a dateline or a header may take, and how many the lead. */
 const OPENING = { dateline: 8, lead: 3 };
 
-/** Words that say how an event stands, from above it in the tree or as its modifiers. */
-const STATUS_WORDS: readonly (readonly [EventStatus, ReadonlySet<string>])[] = [
-  [
-    "rumoured",
-    words(
-      "rumor rumour rumored rumoured speculation speculate speculated reportedly allegedly alleged allege suspect suspected unconfirmed",
-    ),
-  ],
-  [
-    "possible",
-    words(
-      "may might could would can if whether unless possible possibly potential likely perhaps consider explore study discuss talk option right",
-    ),
-  ],
-  [
-    "planned",
-    words(
-      "will shall 'll plan planned intend intent intention propose proposed proposal agree agreement offer seek want aim hope expect try attempt prepare decide pending bid set deal contract pact accord",
-    ),
-  ],
-];
-/** What is said or believed *to* happen is hearsay. */
-const HEARSAY_VERBS = words("say report believe think understand");
+/** How many subjects or people before a pronoun it may stand for. This keeps the work linear in a long document. */
+const REACH = 30;
 
-/** What a whole document adds to one of its clauses: whom "it" stands for, when it happened, and whether it did. */
+/** What a whole document adds to one of its clauses: whom "it" stands for, and when it happened. */
 export class Story {
-  readonly #tree: Tree;
+  readonly tree: Tree;
   /** The subjects that could be organisations, in reading order, each as the phrase that names it best. */
-  readonly #subjects: { readonly at: number; readonly phrase: Phrase; readonly isMain: boolean }[] = [];
+  readonly #subjects: { readonly start: number; readonly phrase: Phrase; readonly isMain: boolean }[] = [];
   readonly #dates: { readonly name: Name; readonly token: number; readonly predicate: number | null }[] = [];
+  /** For each predicate, the first date in its clause. */
+  readonly #clauseDates = new Map<number | null, Name>();
+  /** The names that are not dates or numbers. */
+  readonly #names: readonly Name[];
+  /** By their key words, the names' spellings in running text. */
+  readonly #spellings = new Map<string, Set<string>>();
   /** The organisation that the document names most often, as it first names it in running text. */
   readonly about: string | undefined;
 
   constructor(readonly parse: Parse) {
     const tree = new Tree(parse);
-    this.#tree = tree;
+    this.tree = tree;
+    this.#names = parse.names.filter(({ label }) => !isQuantity(label));
     this.about = mainOrganisation(parse);
+    for (const name of this.#names.map((own) => this.#textOf(own)).filter((own) => /\p{Ll}/u.test(own))) {
+      this.#spellings.set(keyWordOf(name), (this.#spellings.get(keyWordOf(name)) ?? new Set<string>()).add(name));
+    }
     for (let token = 0; token < parse.tokens.length; token++) {
       if (tree.is(token, "nsubj")) this.#noteSubject(token);
       const name = tree.name(token);
@@ -72,13 +59,14 @@ export class Story {
         });
       }
     }
+    for (const { predicate, name } of this.#dates.toReversed()) this.#clauseDates.set(predicate, name);
   }
 
   /** Our guess at the name behind "it", "she" or "the company". `other` is a party that it is not. */
   nameBehind(phrase: Phrase, other?: string): string | undefined {
     if (PERSON_PRONOUN.test(phrase.text)) {
       // The first person of the nearest sentence that names any, since later ones are mostly named in passing.
-      const people = this.parse.names.filter(({ label, end }) => label === "PER" && end <= phrase.start);
+      const people = justBefore(this.#names, phrase).filter(({ label }) => label === "PER");
       const person = people.find(({ start }) => start >= this.#sentenceAt(people.at(-1)!.start).start);
       return person && other === undefined ? this.#textOf(person) : undefined;
     }
@@ -86,13 +74,12 @@ export class Story {
     if (!DESCRIPTION.test(phrase.text) && !(isPronoun && other === undefined)) return undefined;
     const isOther = (name: string): boolean => other !== undefined && keyWordOf(name) === keyWordOf(other);
     const { start } = this.#sentenceAt(phrase.start);
-    const earlier = this.#subjects.filter(
-      ({ at, phrase: own }) =>
-        at < phrase.start && !isOther(own.text) && (isPronoun || this.#isName(own) || own.lemma === phrase.lemma),
+    const earlier = justBefore(this.#subjects, phrase).filter(
+      ({ phrase: own }) => !isOther(own.text) && (isPronoun || this.#isName(own) || own.lemma === phrase.lemma),
     );
-    const near = earlier.findLast(({ at }) => at >= start);
+    const near = earlier.findLast((subject) => subject.start >= start);
     const last = earlier.findLast(({ isMain, phrase: own }) => isMain || own.lemma === phrase.lemma);
-    const isJustBefore = last && this.#sentenceAt(start - 1).start <= last.at;
+    const isJustBefore = last && this.#sentenceAt(start - 1).start <= last.start;
     // "The group" is more often the investors of an earlier sentence than the company that the document is about.
     const about = this.about === undefined || isOther(this.about) || phrase.lemma === "group" ? undefined : this.about;
     const guess = near?.phrase.text ?? (isJustBefore ? last.phrase.text : (about ?? last?.phrase.text));
@@ -102,15 +89,15 @@ export class Story {
   /** The date of the clause that holds a token, or else of one that governs it, as in "said on Monday that it sold". */
   dateNear(token: number): string | undefined {
     const chain = [token, ...this.#above(token)];
-    const dated = chain.map((above) => this.#dates.find(({ predicate }) => predicate === above)).find(Boolean);
-    return dated && this.#textOf(dated.name);
+    const dated = chain.map((above) => this.#clauseDates.get(above)).find(Boolean);
+    return dated && this.#textOf(dated);
   }
 
   /** The day in a dateline or a header, or else that of a main clause of the lead. */
   get date(): string | undefined {
     const { sentences } = this.parse;
     const dated = this.#dates.find(({ name, token, predicate }) => {
-      const last = predicate === null ? OPENING.dateline : this.#tree.head(predicate) === null ? OPENING.lead : 0;
+      const last = predicate === null ? OPENING.dateline : this.tree.head(predicate) === null ? OPENING.lead : 0;
       return (
         token < (sentences[Math.min(last, sentences.length) - 1]?.endToken ?? 0) && ONE_DAY.test(this.#textOf(name))
       );
@@ -118,53 +105,36 @@ export class Story {
     return dated && this.#textOf(dated.name);
   }
 
-  /** `token` is the event's verb or noun. The least sure word on the way up to what reports it decides. */
-  statusAt(token: number): EventStatus {
-    const tree = this.#tree;
-    const signs: string[] = [];
-    for (let at: number | null = tree.is(token, "cop") ? tree.head(token) : token, depth = 0; at !== null; depth++) {
-      const [own, head]: [number, number | null] = [at, tree.head(at)];
-      const helpers = tree
-        .children(own)
-        .filter((child) => ["aux", "advmod", "amod", "mark", "compound"].some((kind) => tree.is(child, kind)));
-      const parts = helpers.filter((child) => tree.name(child) === undefined).map((child) => tree.word(child));
-      signs.push(...parts, ...(depth > 0 && !tree.name(own) ? [tree.lemma(own)] : []));
-      const isInfinitive = parts.includes("to") && tree.isPredicate(own);
-      // "ORVEL TO BUY TARNCO", and "a meeting to approve the sale".
-      if (isInfinitive && !tree.is(own, "xcomp")) signs.push("plan");
-      if (head === null) break;
-      if (isInfinitive && HEARSAY_VERBS.has(tree.lemma(head)) && tree.child(head, "aux:pass") !== undefined)
-        signs.push("rumour");
-      // "on speculation that it will buy" may hang on the noun, or on the verb above it.
-      const reporters = [head, ...(parts.includes("that") ? tree.children(head).filter((child) => child < own) : [])];
-      const isClaim = tree.is(own, "ccomp") || parts.includes("that");
-      if (isClaim && reporters.some((reporter) => STATUS_WORDS[0]![1].has(tree.lemma(reporter)))) signs.push("rumour");
-      const isNoun = tree.pos(own) !== "VERB" && !tree.isPredicate(own);
-      const hasOwnTense = tree
-        .children(own)
-        .some((child) => tree.is(child, "nsubj") || (tree.is(child, "aux") && !isInfinitive));
-      const depends = tree.is(own, "xcomp") || isInfinitive || /ing$/.test(tree.word(own)) || tree.is(own, "conj");
-      at = (isNoun ? !tree.is(own, "nsubj") && depth < 2 : depends && !hasOwnTense) ? head : null;
-    }
-    return STATUS_WORDS.find(([, known]) => signs.some((sign) => known.has(sign)))?.[0] ?? "stated";
+  /** Whether a phrase holds the name of a person, place or thing. */
+  hasName(phrase: Phrase): boolean {
+    const last = this.#names[countBefore(this.#names, phrase.end) - 1];
+    return this.tree.pos(phrase.head) === "PROPN" || (last !== undefined && last.end > phrase.start);
+  }
+
+  get hasNames(): boolean {
+    return this.#names.length > 0;
   }
 
   #noteSubject(token: number): void {
-    const tree = this.#tree;
+    const tree = this.tree;
     const named = [token, ...tree.children(token).filter((child) => tree.is(child, "appos"))].find(
       (own) => tree.pos(own) === "PROPN",
     );
     const phrase = phraseAt(tree, named ?? token);
     const verb = tree.head(token) ?? token;
-    const [at, isMain] = [phrase.start, tree.head(verb) === null];
+    const [start, isMain] = [phrase.start, tree.head(verb) === null];
     const isSpeaker = /^(say|tell|announce)$/.test(tree.lemma(verb));
     const isPerson = phrase.nameClass === "PER" && phrase.text.includes(" ") && !isSpeaker;
     if (standsForName(phrase)) {
       const text = this.nameBehind(phrase);
-      if (text) this.#subjects.push({ at, phrase: { ...phrase, text, nameClass: "ORG" }, isMain });
+      if (text) this.#subjects.push({ start, phrase: { ...phrase, text, nameClass: "ORG" }, isMain });
     } else if (named !== undefined && !isPerson) {
       // A speaker is whom "it" means in what they say, even where we took the name for a person's.
-      this.#subjects.push({ at, phrase, isMain: isMain && (phrase.nameClass !== "PER" || !phrase.text.includes(" ")) });
+      this.#subjects.push({
+        start,
+        phrase,
+        isMain: isMain && (phrase.nameClass !== "PER" || !phrase.text.includes(" ")),
+      });
     } else if (
       isSpeaker &&
       tree.pos(token) !== "PRON" &&
@@ -172,36 +142,46 @@ export class Story {
       !PERSON.test(phrase.lemma)
     ) {
       // "A joint venture said it had bought …"
-      this.#subjects.push({ at, phrase, isMain });
+      this.#subjects.push({ start, phrase, isMain });
     }
   }
 
   #isName({ nameClass, head }: Phrase): boolean {
-    return !isQuantity(nameClass) && (nameClass !== null || this.#tree.pos(head) === "PROPN");
+    return !isQuantity(nameClass) && (nameClass !== null || this.tree.pos(head) === "PROPN");
   }
 
   /** "Orvel Group" for "Orvel" or "ORVEL". */
   #fullName(short: string): string {
-    const full = this.parse.names
-      .map((name) => this.#textOf(name))
-      .find((name) => /\p{Ll}/u.test(name) && `${name.toLowerCase()} `.startsWith(`${short.toLowerCase()} `));
+    const full = [...(this.#spellings.get(keyWordOf(short)) ?? [])].find((name) =>
+      `${name.toLowerCase()} `.startsWith(`${short.toLowerCase()} `),
+    );
     return full ?? oneLine(short);
   }
 
   #above(token: number): number[] {
     const chain: number[] = [];
-    for (let head = this.#tree.head(token); head !== null; head = this.#tree.head(head)) chain.push(head);
+    for (let head = this.tree.head(token); head !== null; head = this.tree.head(head)) chain.push(head);
     return chain;
   }
 
   #sentenceAt(offset: number): Sentence {
     const { sentences } = this.parse;
-    return sentences.findLast(({ start }) => start <= offset) ?? sentences[0]!;
+    return sentences[countBefore(sentences, offset + 1) - 1] ?? sentences[0]!;
   }
 
   #textOf({ start, end }: Name): string {
     return oneLine(this.parse.text.slice(start, end));
   }
+}
+
+/** How many of the items, which are in reading order, start before an offset. */
+function countBefore(items: readonly { readonly start: number }[], offset: number): number {
+  return firstIndex(items.length, (at) => items[at]!.start >= offset);
+}
+
+function justBefore<Item extends { readonly start: number }>(items: readonly Item[], phrase: Phrase): Item[] {
+  const end = countBefore(items, phrase.start);
+  return items.slice(Math.max(0, end - REACH), end);
 }
 
 export function standsForName({ text }: Phrase): boolean {

@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CRITERIA, TOPIC_METHODS, USUAL_SAMPLE } from "../../topics/names.js";
 import { addReadOptions, addTableOptions } from "../file-options.js";
+import { meaningOption } from "../learn-options.js";
 import {
   addRunOptions,
   commaSeparated,
+  encoderOption,
   examples,
   jobsOption,
   outputOption,
@@ -57,10 +59,6 @@ function seedAmount(text: string): { each: number } | { share: number } {
   throw new InvalidArgumentError("Give a number for each topic, such as 5, or a share of all, such as 10%.");
 }
 
-function encoderOption(): Option {
-  return new Option("--encoder <folder>", "where the model's encoder is, if it was learned with one from a folder");
-}
-
 /** What every command that learns is told of the pile and its seeds. */
 function addSeedOptions(command: Command): Command {
   command
@@ -73,8 +71,8 @@ function addSeedOptions(command: Command): Command {
     .option("--seed-rules <file>", "rules that pick seeds, one a line: acq: s(ORG) v(acquire) o(ORG)")
     .option("--describe <topic>", 'a name, or "name: description", as one more seed; best with --meaning', repeated)
     .addOption(closedOption())
-    .option("--meaning", "also learn from a pretrained encoder's sentence vectors, in any language")
-    .option("--encoder <name>", "the encoder, by its name or folder (implies --meaning)")
+    .addOption(meaningOption())
+    .addOption(encoderOption())
     .option("--sample <documents>", "learn from at most this many of the pile", wholeNumberFrom(1), USUAL_SAMPLE)
     .addOption(seedOption())
     .addOption(jobsOption());

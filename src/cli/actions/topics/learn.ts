@@ -4,7 +4,7 @@ import { type TopicFileOptions, topicLearnerOf } from "../../../run/topic-files.
 import { counted, shortened } from "../../../text/wording.js";
 import type { Cluster } from "../../../topics/learn/questions.js";
 import { formatTopicModel } from "../../../topics/model-file.js";
-import { note, progress, runReports, warn } from "../../report.js";
+import { encoderReports, note, progress, runReports, warn } from "../../report.js";
 import { firstFew } from "./shared.js";
 
 type Call = Omit<TopicFileOptions, "onProgress"> & TableOptions;
@@ -18,8 +18,7 @@ async function read(inputs: readonly string[], call: Call): ReturnType<typeof to
     ...call,
     ...runReports("Reading"),
     onParsing: progress("Parsing"),
-    onDownload: progress("Fetching the encoder"),
-    onEncoding: progress("Encoding"),
+    ...encoderReports(),
   });
   const { documents, total } = sample;
   if (documents.length < total) {
@@ -30,15 +29,17 @@ async function read(inputs: readonly string[], call: Call): ReturnType<typeof to
 
 export async function learn(inputs: readonly string[], call: Call & { readonly output: string }): Promise<void> {
   const { learner } = await read(inputs, call);
-  const { topics, rules, documents, closed } = learner.model;
+  const { topics, rules, documents, closed, encoder } = learner.model;
   await saveFile(call.output, formatTopicModel(learner.model));
   const ruled = new Set(rules.map(({ topic }) => topic));
   const bare = topics.filter((topic) => !ruled.has(topic));
-  if (bare.length > 0) {
+  if (bare.length > 0 && !(encoder && rules.length === 0)) {
     warn(
       `No pattern is good enough to be a rule for ${firstFew(bare)}. Without rules there are no events: give more documents.`,
     );
   }
+  if (encoder && rules.length === 0)
+    note("No rules were found, so the model gives labels and no events. Rules need English, or CoNLL-U files.");
   const learned = `${counted(rules.length, "rule")} for ${counted(topics.length, "topic")}`;
   note(`Learned ${learned} from ${counted(documents, "document")}, and saved them in ${call.output}.`);
   note("The file holds patterns and words, but no sentence, no path, and no word that only one untagged document has.");
