@@ -25,5 +25,6 @@ export async function topics(bench: Workbench): Promise<void> {
   printTiming("`topics learn`, 100,000", larger, [100_000, "documents"], growth(larger, smaller));
   const apply = `${pile(10_000)} --model topics-{who}.model -o out.jsonl`;
   await bench.time("`topics label`, 10,000", `topics label ${apply}`, many, topicsPeer);
+  await bench.time("`topics label --no-reasons`, 10,000", `topics label ${apply} --no-reasons`, many);
   await bench.time("`topics events`, 10,000", `topics events ${apply}`, many);
 }

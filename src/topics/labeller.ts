@@ -30,6 +30,8 @@ export interface MeaningInput {
 export interface LabelOptions extends MeaningInput {
   /** Let the first rule that matches decide, supporting rules aside, and use neither words nor seeds. */
   readonly rulesOnly?: boolean | undefined;
+  /** With false, `rule` and `sentence` stay null, which saves nearly all of the parsing. */
+  readonly reasons?: boolean | undefined;
 }
 
 export interface EventOptions extends MeaningInput {
@@ -111,10 +113,10 @@ export class TopicLabeller {
     return toEvents(story, this.#filter.keep(mentions, decision, story), { merge: true, date });
   }
 
-  #label(reading: Reading, { rulesOnly = false, vector }: LabelOptions): TopicLabel {
+  #label(reading: Reading, { rulesOnly = false, reasons = true, vector }: LabelOptions): TopicLabel {
     const { topics, confidence } = rulesOnly ? byRule(reading.firstMatch(decides)) : this.#decide(reading, vector);
     const [topic = null] = topics;
-    const reason = topic === null ? undefined : reading.firstMatch((rule) => rule.topic === topic);
+    const reason = topic === null || !reasons ? undefined : reading.firstMatch((rule) => rule.topic === topic);
     return {
       topic,
       topics,

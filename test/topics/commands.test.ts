@@ -29,6 +29,8 @@ test("four seeds for each topic sort the example stories, and leave the others w
   const right = labels.filter(({ topic }, at) => topic === (stories[at].labels[0] ?? null));
   expect(right.length / stories.length).toBeGreaterThan(0.9);
   expect(await records("topics label stories.jsonl --model news.json --jobs 2")).toEqual(labels);
+  const bare = labels.map((label) => ({ ...label, rule: null, sentence: null }));
+  expect(await records("topics label stories.jsonl --model news.json --no-reasons")).toEqual(bare);
 });
 
 test("an unseen document gets its topic with a listed rule and the sentence", async () => {

@@ -128,6 +128,7 @@ function addLabel(topics: Command): void {
     .argument("<docs...>", DOCUMENTS)
     .addOption(modelOption())
     .addOption(encoderOption())
+    .option("--no-reasons", "leave out the rule and its sentence, which take most of the time")
     .option("--rules-only", "let the first rule that matches decide, and use nothing else");
   addRunOptions(addTableOptions(addReadOptions(label)))
     .addHelpText("after", examples("topics label news/ --model news.json -o topics.csv"))

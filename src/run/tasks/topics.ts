@@ -25,6 +25,7 @@ export interface ApplySetup {
   /** The folder of the model's encoder, if that is not a published one. */
   readonly encoder?: string | undefined;
   readonly rulesOnly?: boolean | undefined;
+  readonly reasons?: boolean | undefined;
   readonly all?: boolean | undefined;
 }
 
@@ -53,7 +54,7 @@ export async function labelTask(setup: ApplySetup): Promise<Work<readonly Row[]>
     const vectors = await encoder?.sentences(documents.map(({ text }) => text));
     const labelOf = (document: SourceDocument, at: number): TopicLabel => {
       const { text, parse } = document;
-      const options = { rulesOnly: setup.rulesOnly, vector: vectors?.row(at) };
+      const options = { rulesOnly: setup.rulesOnly, reasons: setup.reasons, vector: vectors?.row(at) };
       if (isReadable(document, isForAny ? new Map() : counts)) {
         return parse ? labeller.label(parse, options) : labeller.labelText(text, shippedEnglish, options);
       }

@@ -24,12 +24,14 @@ export class Corpus {
     readonly documents: readonly Digest[],
     readonly seed: number,
     readonly encoder?: EncoderId,
+    readonly closed: boolean = false,
   ) {}
 
-  isOf(documents: readonly Digest[], seed: number, encoder: EncoderId | undefined): boolean {
+  isOf(documents: readonly Digest[], seed: number, encoder: EncoderId | undefined, closed: boolean): boolean {
     const isSame = ({ fingerprint }: Digest, at: number): boolean => fingerprint === documents[at]!.fingerprint;
     return (
       seed === this.seed &&
+      closed === this.closed &&
       encoder?.digest === this.encoder?.digest &&
       documents.length === this.documents.length &&
       this.documents.every(isSame)
@@ -45,6 +47,12 @@ export class Corpus {
   get lemmas(): WordView {
     this.#lemmas ??= tabulateWords(this.documents, false);
     return this.#lemmas;
+  }
+
+  /** The words by which the pile is sorted. In a closed one, lemmas do that a little better than stems. */
+  get sorting(): WordView {
+    const hasLemmas = this.documents.filter(({ words }) => words !== "").length > this.documents.length / 2;
+    return this.closed && hasLemmas ? this.lemmas : this.words;
   }
 
   /** A row for each document, if there is an encoder. */
@@ -71,7 +79,7 @@ export class Corpus {
   }
 
   get graph(): Graph {
-    this.#graph ??= buildGraph(this.words.weights, this.vectors, seededRandom(this.seed));
+    this.#graph ??= buildGraph(this.sorting.weights, this.vectors, seededRandom(this.seed));
     return this.#graph;
   }
 

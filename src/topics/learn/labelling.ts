@@ -58,7 +58,7 @@ const COMPONENT_SIZE = 3;
  * A topic for every document. EM goes on from the geometric mean of two opinions: the seeds' labels spread far over the
  * graph, and the seeds' own words. From the graph alone, seeds with odd neighbours can lead it to the wrong clusters.
  */
-export function labelClosed({ words: { weights }, graph }: Corpus, seeds: Seeds): Labelling {
+export function labelClosed({ sorting: { weights }, graph }: Corpus, seeds: Seeds): Labelling {
   const count = seeds.topics.length;
   const known = Matrix.ofLabels(seeds.labels, count);
   const byGraph = spread(graph.symmetric, known, 0.95);

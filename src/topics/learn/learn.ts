@@ -69,7 +69,9 @@ export class TopicLearner {
       });
     }
     const known = earlier === undefined ? undefined : earlier.#problem.corpus;
-    const corpus = known?.isOf(this.#documents, seed, encoder) ? known : new Corpus(this.#documents, seed, encoder);
+    const corpus = known?.isOf(this.#documents, seed, encoder, closed)
+      ? known
+      : new Corpus(this.#documents, seed, encoder, closed);
     this.#problem = { corpus, seeds, closed, criterion, rejected };
   }
 

@@ -17,6 +17,7 @@ interface Options extends WriteTaskOptions, TableOptions {
   readonly encoder?: string;
   readonly all?: boolean;
   readonly rulesOnly?: boolean;
+  readonly reasons?: boolean;
   readonly topics?: readonly string[];
 }
 
@@ -30,7 +31,7 @@ interface Totals {
 
 export async function label(inputs: readonly string[], options: Options): Promise<void> {
   const model = await readTopicModel(options.model);
-  const setup = { model, encoder: options.encoder, rulesOnly: options.rulesOnly };
+  const setup = { model, encoder: options.encoder, rulesOnly: options.rulesOnly, reasons: options.reasons };
   const { documents, rows, byTopic } = await apply("label", setup, LABEL_COLUMNS, inputs, options);
   note(`${counted(documents, "document")}: ${withCommas(documents - rows)} with no topic${byTopic && `, ${byTopic}`}.`);
 }
