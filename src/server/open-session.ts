@@ -1,6 +1,7 @@
 import { type ExampleOptions, listInputs, readExamples } from "../formats/index.js";
 import { readingPart } from "../run/corpus.js";
 import { InputError } from "../text/input-error.js";
+import { DATE_COLUMNS } from "../topics/tables.js";
 import { Intake } from "./intake.js";
 import { withCurrentText } from "./project/contents.js";
 import { ProjectFolder } from "./project/folder.js";
@@ -27,7 +28,7 @@ export async function openSession(inputs: readonly string[], options: SessionOpt
   const onIndexSheet = (file: string): number => exclude.push(file);
   const imported =
     options.examples && (await readExamples(options.examples, { ...options, documents: inputs, onIndexSheet }));
-  const intake = new Intake(readingPart({ ...options, removeTags: imported?.tagNames }));
+  const intake = new Intake(readingPart({ ...options, keepColumns: DATE_COLUMNS, removeTags: imported?.tagNames }));
   if (inputs.length > 0) {
     intake.onChange = () => options.onReading?.(intake.documents.length);
     intake.add(await listInputs(inputs, { ...options, exclude }));

@@ -52,7 +52,7 @@ export class Session {
   constructor(
     readonly folder: ProjectFolder,
     readonly intake: Intake,
-    private readonly options: {
+    readonly options: {
       readonly imported: readonly Document[];
       readonly onWarning: Warn | undefined;
       readonly encoder: string | undefined;

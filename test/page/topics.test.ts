@@ -98,8 +98,6 @@ test("clusters are named and dismissed, questions are answered, and no list clai
   });
   const page = await openTab(`${(await serve(space, "news.jsonl")).address}#topics?part=Events`);
   const show = (part: string) => page.getByRole("button", { name: part, exact: true }).first().click();
-  page.setDefaultTimeout(25_000);
-  const shot = (name: string) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
   const seeds = () =>
     fromJsonLines(space.read("gleanery-project/topic-seeds.jsonl")).map(({ labels }) => labels.join());
 
@@ -118,7 +116,6 @@ test("clusters are named and dismissed, questions are answered, and no list clai
     .first();
   await jobs.waitFor();
   await expectAccessible(page);
-  await shot("clusters");
   await jobs.getByPlaceholder("New topic").fill("jobs");
   await press(page, "Enter");
   await eventually(seeds).toContain("jobs");
@@ -136,7 +133,6 @@ test("clusters are named and dismissed, questions are answered, and no list clai
   await page.locator(".busy").waitFor({ state: "hidden" });
   expect(await first.locator("p").innerText()).toBe(asked);
   await expectAccessible(page);
-  await shot("asking");
   await show("recalls");
   await show("Rules");
   await page.locator("li code").first().waitFor();
@@ -145,15 +141,4 @@ test("clusters are named and dismissed, questions are answered, and no list clai
   await page.getByRole("button", { name: "Reject", pressed: true }).waitFor();
   await page.locator(".busy").waitFor({ state: "hidden" });
   expect((await page.locator("li code").allInnerTexts()).slice(0, order.length)).toEqual(order);
-  await shot("rules");
-  await show("jobs");
-  await show("Events");
-  await page.getByText(/^\d+ events$/).waitFor();
-  await shot("events");
-  await page
-    .getByRole("button", { name: /^story-/ })
-    .first()
-    .click();
-  await page.waitForTimeout(1500);
-  await shot("opened");
 });

@@ -27,6 +27,7 @@ export interface SeedOptions extends ExampleOptions {
   readonly unlabelled?: boolean | undefined;
 }
 
+const SEED_COLUMN = /^(id|text|file|path|document|split|cluster|documents|so far)$/i;
 const FILES_SNIFFED = 20;
 const TOPIC_NAMES = ["labels", "topics", "topic", "label", "category", "categories", "class"];
 
@@ -136,8 +137,9 @@ export async function areTopicSeeds(inputs: readonly string[], options: SeedOpti
   const format = formatByEnding(first.path);
   if (isTableFormat(format)) {
     const { columns } = await readTable(first.path, { ...options, from: undefined });
-    // Beside its topic, a row of seeds has only its document's id or text; a sheet of fields has a column for each.
-    return findColumnIndex(columns, ...TOPIC_NAMES) >= 0 && (columns.length <= 3 || columns.includes("cluster"));
+    // A sheet of fields may have a column "category" too, but it has others that seeds don't.
+    const others = columns.filter((name) => !/^(topics?|labels)$/i.test(name));
+    return others.length < columns.length && others.every((name) => SEED_COLUMN.test(name));
   }
   const documents = await readFiles(files.slice(0, FILES_SNIFFED), { ...options, keepColumns: [ALL_COLUMNS] }).catch(
     () => [],

@@ -55,7 +55,7 @@ const manifest = z.strictObject({
   accepted: topicRules,
   rejected: topicRules,
   settings: z.optional(z.array(z.extend(fieldSettings, { field: z.string() }))),
-  /** Whether fields are learned with a pretrained encoder too. */
+  /** Whether fields and topics are learned with a pretrained encoder too. */
   meaning: z.optional(z.boolean()),
   spotCheck: z.optional(spotCheck),
   documents: z.optional(z.array(droppedFile)),

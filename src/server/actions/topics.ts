@@ -75,10 +75,12 @@ const placed = rememberLast((findings: TopicFindings | undefined, { collection, 
   return { byIndex, events, indexesOf };
 });
 
-function catchUp({ folder, topics }: Session): Promise<void> {
+function catchUp({ folder, topics, options }: Session): Promise<void> {
   const { seeds, manifest } = folder.contents;
   // The parsing starts as soon as a topic is named, while the user looks for its documents.
-  return topicsOf(folder.contents).length > 0 ? topics.update({ seeds, manifest }) : Promise.resolve();
+  return topicsOf(folder.contents).length > 0
+    ? topics.update({ seeds, manifest, encoder: options.encoder })
+    : Promise.resolve();
 }
 
 /** How many documents the topics are learned from and looked for in, if not all. */

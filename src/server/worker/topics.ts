@@ -3,7 +3,7 @@ import type { SourceDocument } from "../../formats/index.js";
 import type { Manifest } from "../../formats/project/manifest.js";
 import { NOT_ENGLISH, parseForTopics, reportNotEnglish, withoutParse } from "../../run/english.js";
 import { recordDate, speaksAnyLanguage } from "../../run/tasks/topics.js";
-import { digestPile, type MaybeLabelled, type MeaningOptions, withLabels } from "../../run/topic-files.js";
+import { digestPile, type MaybeLabelled, withLabels } from "../../run/topic-files.js";
 import {
   type Cluster,
   type Digest,
@@ -22,7 +22,8 @@ import type { JobContext } from "./context.js";
 export interface TopicInput {
   readonly seeds: readonly TopicSeed[];
   readonly manifest: Manifest;
-  readonly meaning?: Pick<MeaningOptions, "meaning" | "encoder"> | undefined;
+  /** Which encoder to use, if the project asks for one and it is not the usual one. */
+  readonly encoder: string | undefined;
 }
 
 export interface ShownRule extends TopicRule {
@@ -60,7 +61,7 @@ function analysed(document: SourceDocument): NonNullable<ReturnType<typeof analy
 }
 
 export async function findTopics(
-  { seeds, manifest, meaning = {} }: TopicInput,
+  { seeds, manifest, encoder: chosen }: TopicInput,
   { documents, checkWanted }: JobContext,
 ): Promise<TopicFindings> {
   const digestAll = async (pile: readonly MaybeLabelled[]): Promise<Digest[]> => {
@@ -74,7 +75,7 @@ export async function findTopics(
   };
   const { digests, encoder, vectorsOf } = await digestPile(
     [...seeds, ...documents],
-    { ...meaning, onEncoding: checkWanted },
+    manifest.meaning ? { meaning: true, encoder: chosen, onEncoding: checkWanted } : {},
     digestAll,
   );
   learner = new TopicLearner(digests, { ...manifest, encoder }, learner);

@@ -74,6 +74,8 @@ export function findSeeds(
 
 /** A rejected rule speaks as loudly as this many seeds without the topic would, shared among its documents. */
 const REJECTION_WEIGHT = 5;
+/** Rules are also rejected for reading badly, so it takes two to deny a document its topic outright. */
+const MOST_SAY = 0.35;
 
 /**
  * A seed speaks against the topics that it lacks, and a rejected rule against its documents. But a rule that matches the
@@ -92,7 +94,8 @@ function findAgainst(
     matches.forEach((found, rule) => {
       if (rejected[rule]!.topic !== topic) return;
       const say =
-        Math.min(1, REJECTION_WEIGHT / found.size) / 2 ** members[number]!.filter((seed) => found.has(seed)).length;
+        Math.min(MOST_SAY, REJECTION_WEIGHT / found.size) /
+        2 ** members[number]!.filter((seed) => found.has(seed)).length;
       for (const document of found.keys()) against.set(document, Math.min(1, (against.get(document) ?? 0) + say));
     });
     for (const seed of members[number]!) against.delete(seed);

@@ -4,7 +4,7 @@ import type { TopicsOverview } from "../../server/actions/topics.js";
 import { counted } from "../../text/wording.js";
 import { colourAt } from "../fields.js";
 import { change, commit } from "../saving.js";
-import { useAnswer } from "../server.js";
+import { status, useAnswer } from "../server.js";
 import { NameDialog, NameForm } from "../shell/dialogs.js";
 import { Choices, Empty } from "../shell/parts.js";
 import { goTo, useParameter } from "../shell/route.js";
@@ -64,6 +64,7 @@ interface PanelProps {
 
 function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: PanelProps): JSX.Element {
   const [editing, setEditing] = useState<string>();
+  const { meaning } = status.value!;
   const add = (name: string): Promise<void> => commit("addTopic", { name }).then(() => onChoose(name));
   return (
     <aside class="field-panel" aria-label="Topics">
@@ -92,6 +93,19 @@ function TopicPanel({ overview: { topics, closed, sample }, chosen, onChoose }: 
             onChange={() => change("closeTopics", { closed: !closed }, "close the topics")}
           />
           Every document has one of these
+        </label>
+      )}
+      {topics.length > 0 && (
+        <label
+          class="switch"
+          title="Uses a pretrained encoder, which is fetched once. Slower, and works in other languages."
+        >
+          <input
+            type="checkbox"
+            checked={meaning}
+            onChange={() => change("setMeaning", { meaning: !meaning }, `switch meaning ${meaning ? "off" : "on"}`)}
+          />
+          Also learn from meaning
         </label>
       )}
       {sample && (
