@@ -2,7 +2,7 @@ import { Extractor } from "../fields/extractor.js";
 import type { FieldModel } from "../fields/model.js";
 import { readExamples, type WriteOptions } from "../formats/index.js";
 import { projectFile, readManifest } from "../formats/project/index.js";
-import { loadModel, loadRules, shippedKnowledge } from "../run/model-files.js";
+import { loadModel, loadRules, shippedKnowledge, withCurrentExamples } from "../run/model-files.js";
 import type { ExtractorCall } from "./options.js";
 import { warn } from "./report.js";
 
@@ -21,7 +21,8 @@ export async function openExtractor(
   { model, rules, minConfidence }: ExtractorCall,
   examples?: readonly string[],
 ): Promise<Extractor> {
-  const saved = model === undefined ? undefined : await loadModel(model);
+  const loaded = model === undefined ? undefined : await loadModel(model);
+  const saved = loaded && (await withCurrentExamples(loaded, () => [], { onWarning: warn }));
   const extractor = new Extractor(saved && (await withPassages(saved, examples, [])), {
     rules: rules === undefined ? undefined : await loadRules(rules),
     minConfidence,

@@ -1,8 +1,6 @@
 import { shortenedFields } from "../fields/checks/profile.js";
-import { keptOfExamples } from "../fields/examples.js";
 import { type ExtractOptions, Extractor } from "../fields/extractor.js";
 import { checkFields, type FieldModel } from "../fields/model.js";
-import { withCurrentText } from "../formats/examples/current-text.js";
 import {
   checkOutput,
   type InputFile,
@@ -15,7 +13,7 @@ import {
 import { counted, withCommas } from "../text/wording.js";
 import { type Inputs, openCorpus } from "./corpus.js";
 import type { EncoderChoice } from "./encoder/meaning.js";
-import { shippedKnowledge } from "./model-files.js";
+import { shippedKnowledge, withCurrentExamples } from "./model-files.js";
 import { COUNTS, type ExtractSetup } from "./tasks/extract.js";
 import type { Summary } from "./write-task.js";
 import { type WriteTaskOptions, writeTask } from "./write-task.js";
@@ -77,10 +75,11 @@ export async function extractFiles(
   const { onWarning } = options;
   if (!("batches" in inputs)) await checkOutput(options.output, inputs);
   const corpus = await openCorpus(inputs, { removeTags: model?.tagNames, ...options });
-  // A model of format 1 has its examples' text, as an older reader gave it. One that comes with a corpus is fresh.
-  const stored = "batches" in inputs ? undefined : model?.wholeExamples;
-  const examples = stored && (await withCurrentText(stored, () => corpus.files, { ...options, ...corpus.reading }));
-  const current = examples ? { ...model!, ...keptOfExamples(examples) } : model;
+  // A model that comes with an open corpus has just been learned.
+  const isStored = model && !("batches" in inputs);
+  const current = isStored
+    ? await withCurrentExamples(model, () => corpus.files, { ...options, ...corpus.reading })
+    : model;
   const setup = await extractSetup(current, corpus.files, options);
   const { layout } = setup;
   const rows = { rows: 0, rowsToCheck: 0 };

@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { keptOfExamples } from "../fields/examples.js";
 import { knowledgeFrom } from "../fields/knowledge.js";
 import type { FieldModel } from "../fields/model.js";
 import { formatModel, parseModel } from "../fields/model-file.js";
 import type { Rules } from "../fields/rules/rule.js";
 import { parseRules } from "../fields/rules/rules-file.js";
+import { withCurrentText } from "../formats/examples/current-text.js";
+import type { InputFile, ReadOptions } from "../formats/index.js";
 import { readTextFile, saveFile } from "../formats/index.js";
 import { packageFile } from "../package-file.js";
 import type { Knowledge } from "../text/classes/token-class.js";
@@ -30,3 +33,13 @@ export function loadShippedWeights(file: string): Uint8Array {
 
 /** The weights that ship with the package, each read from the disk when a pattern first needs it. */
 export const shippedKnowledge: Knowledge = knowledgeFrom(loadShippedWeights);
+
+/** A model of format 1 has its examples' text as an older reader gave it. This moves their tags onto today's text. */
+export async function withCurrentExamples(
+  model: FieldModel,
+  listFiles: () => Promise<readonly InputFile[]> | readonly InputFile[],
+  options: ReadOptions & { readonly onWarning?: ((message: string) => void) | undefined },
+): Promise<FieldModel> {
+  if (!model.wholeExamples) return model;
+  return { ...model, ...keptOfExamples(await withCurrentText(model.wholeExamples, listFiles, options)) };
+}

@@ -37,6 +37,11 @@ test.each(["--examples project", "--examples project/tags.jsonl", "--model model
   },
 );
 
+test("explain knows a released model's tag on the new text", async () => {
+  const [first] = fromJsonLines(await released().output("explain docs/accents.pdf --model model.json --json"));
+  expect(JSON.stringify(first)).toMatch(/"Renée Vask".*"confidence":1\b/);
+});
+
 test("the page moves a released project onto the new text, and keeps the record that lost a tag", async () => {
   const space = released();
   const server = await serve(space, "docs --project project");
