@@ -187,6 +187,25 @@ test("items in prose are found by patterns, and grouped", async () => {
   expect([model.items.table, itemsOf(model, order(4))]).toEqual([undefined, order(4).items]);
 });
 
+test("in a log, a line of another kind is no item, though it has a time too", async () => {
+  const log = (n) => {
+    const lines = Array.from({ length: 8 }, (_, at) => [
+      `09:${10 + at}:${20 + n}`,
+      GOODS[(n + at) % 8].slice(0, 3).toLowerCase(),
+      `192.0.2.${3 + 9 * at + n}`,
+    ]);
+    const isItem = (_, at) => (at * at + n) % 3 !== 1;
+    const text = lines
+      .map(([time, user, ip], at) =>
+        isItem(time, at) ? `${time} gate: wrong password for user=${user} from ${ip}` : `${time} gate: job ${at} done`,
+      )
+      .join("\n");
+    return { id: `docs/${n}.txt`, text, rows: lines.filter(isItem) };
+  };
+  const model = await learnLedger([0, 1].map(log), "time,user,ip");
+  expect(itemsOf(model, log(3))).toEqual(log(3).rows);
+});
+
 test("the first rows of a table give the rest, and items go through JSON Lines both ways", async () => {
   const folder = workspace({
     "book.txt": register,

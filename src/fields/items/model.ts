@@ -55,6 +55,8 @@ export interface ItemsModel {
   readonly columns: readonly string[];
   /** Absent where items are not rows, as in prose: then patterns find the cells, and they are grouped by place. */
   readonly table?: TableModel | undefined;
+  /** Without a table: the fewest cells that an example's item has. */
+  readonly fewestCells?: number | undefined;
 }
 
 const weights = z.record(z.string(), z.number().check(z.gte(-100), z.lte(100)));
@@ -63,6 +65,7 @@ const count = z.int().check(z.gte(0), z.lte(1000));
 
 export const itemsSchema = z.strictObject({
   columns: z.array(z.string()),
+  fewestCells: z.optional(count),
   table: z.optional(
     z.strictObject({
       rows: weights,

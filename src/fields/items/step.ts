@@ -3,8 +3,9 @@ import type { ItemDoubts, NamedEvidence, Step } from "../finder.js";
 import type { FieldModel } from "../model.js";
 import { CellOptions } from "./cell-evidence.js";
 import { type Grid, gridWindows } from "./grid.js";
-import { type ColumnModel, namedEvidence, type TableModel, type Weights } from "./model.js";
+import { type ColumnModel, type ItemsModel, namedEvidence, type TableModel, type Weights } from "./model.js";
 import { settleItems } from "./numbering.js";
+import { byItem } from "./records.js";
 import { type Evidence, rowEvidence } from "./row-evidence.js";
 import { type ReadCell, type ReadItem, stretchOf, TableReader } from "./table-reader.js";
 
@@ -113,8 +114,25 @@ class TableStep implements Step {
   }
 }
 
+/** A time found in a log's line of another kind is no item: one needs half the cells that the examples' least has. */
+function groupCells(text: string, values: readonly Value[], { columns, fewestCells = 0 }: ItemsModel): Value[] {
+  const grouped = settleItems(text, values, columns);
+  const strays = new Set(
+    byItem(grouped)
+      .filter((cells) => 2 * cells.length < fewestCells)
+      .flat(),
+  );
+  return strays.size === 0
+    ? grouped
+    : settleItems(
+        text,
+        grouped.filter((value) => !strays.has(value)),
+        columns,
+      );
+}
+
 /** Reads the table; or, where items are not rows, groups the cells that the patterns found. */
 export function itemsStep({ items }: FieldModel): Step | undefined {
   if (items?.table) return new TableStep(items.table);
-  return items && { apply: ({ text }, values) => settleItems(text, values, items.columns) };
+  return items && { apply: ({ text }, values) => groupCells(text, values, items) };
 }

@@ -3,6 +3,7 @@
 import { sum } from "../../../numeric/arrays.js";
 import type { Span, TaggedDocument, Value } from "../../../text/document.js";
 import { type Cell, Layout } from "../../../text/layout.js";
+import { byField } from "../../cells.js";
 import { groupItems, guessColumns, varyingFields } from "../../items/grouping.js";
 import { byItem } from "../../items/records.js";
 import type { LearnOptions, Stage, TrainingSet } from "../learner.js";
@@ -116,7 +117,10 @@ export const learnItems: Stage = (model, input) => {
   const { examples, untagged, options } = input;
   const columns = columnsOf(input);
   if (columns.length === 0) return model;
-  if (tableColumns(input, options).length === 0) return { ...model, items: { columns } };
+  if (tableColumns(input, options).length === 0) {
+    const sizes = examples.flatMap((example) => byItem(valuesOf(example)).map((cells) => byField(cells).size));
+    return { ...model, items: { columns, fewestCells: sizes.reduce((a, b) => Math.min(a, b)) } };
+  }
   const onProgress = (): void => options.onProgress?.(100, 100);
   const table = learnTable(examples, untagged, columns, { quick: options.quick, onProgress });
   return { ...model, items: { columns, table } };
