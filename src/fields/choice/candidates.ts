@@ -35,6 +35,12 @@ function isSetApart(all: readonly Word[], at: number): boolean {
   return (all[at]?.gap ?? Gap.block) >= Gap.cell || all[at]!.kind === "mark" || all[at - 1]!.kind === "mark";
 }
 
+/** Whether a word goes on with a run of capitalised words that is no usual caption. */
+export function isMidway(all: readonly Word[], at: number): boolean {
+  const hasCapital = ({ kind }: Word): boolean => kind === "capitalised" || kind === "capitals";
+  return all[at]!.gap === Gap.space && hasCapital(all[at]!) && hasCapital(all[at - 1]!) && !all[at - 1]!.meaning;
+}
+
 /** Takes in the bracket that closes one within the value, and the full stop of an abbreviation. */
 function withClosingMark(all: readonly Word[], after: number, openBrackets: number): number {
   const next = all[after];
@@ -57,10 +63,12 @@ function textCandidates({ all }: Words, form: TextForm): Candidate[] {
   all.forEach(({ kind, start }, first) => {
     if (kind === "mark" || (kind === "small" && !(form.mayStartSmall && isSetApart(all, first))) || !isEdge(all, first))
       return;
-    let [key, lines, smallWords, openBrackets, hasDigit, hasLetter] = ["", 1, 0, 0, false, false];
+    if (!form.mayStartMidway && isMidway(all, first)) return;
+    let [key, spaces, lines, smallWords, openBrackets, hasDigit, hasLetter] = ["", 0, 1, 0, 0, false, false];
     for (let last = first; last < Math.min(all.length, first + form.mostWords); last++) {
       const word = all[last]!;
       if (last > first && leavesColumn(all[last - 1]!, word, form)) break;
+      if (last > first && word.gap > Gap.none && ++spaces > form.mostSpaces) break;
       if (last > first && word.gap >= Gap.row && ++lines > form.mostLines) break;
       if (word.kind === "mark") {
         openBrackets += word.text === "(" ? 1 : word.text === ")" ? -1 : 0;

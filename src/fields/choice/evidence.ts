@@ -72,7 +72,7 @@ export class DocumentEvidence {
     const likely: Stretch[] = field.form ? proposals.filter(({ probability }) => probability >= LEAST_PROPOSED) : [];
     if (field.code) likely.push(...findCodes(words.document.text).filter(({ kind }) => kind === field.code));
     const { candidates, contents, places } = this.#withContent(field, likely, given);
-    const proposed = new Map<string, number>();
+    const proposed = new Map<number, number>();
     for (const { probability, ...span } of proposals) {
       const key = this.coreOf(span, field);
       proposed.set(key, (proposed.get(key) ?? 0) + probability);
@@ -101,13 +101,13 @@ export class DocumentEvidence {
   }
 
   /** Equal for stretches that differ only in marks at their ends or, if typed, in what is around their digits. */
-  coreOf({ start, end }: Stretch, { form }: FieldForm): string {
+  coreOf({ start, end }: Stretch, { form }: FieldForm): number {
     const { all } = this.words;
     let [first, last] = [this.words.at(start), this.words.at(end - 1)];
     const isOuter = (at: number): boolean => (form ? all[at]!.kind === "mark" : all[at]!.kind !== "number");
     while (first < last && isOuter(first)) first++;
     while (first < last && isOuter(last)) last--;
-    return `${first} ${last}`;
+    return first * all.length + last;
   }
 
   #withContent(

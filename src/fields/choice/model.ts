@@ -8,11 +8,14 @@ const weight = z.number().check(z.gte(-1000), z.lte(1000));
 const textForm = z.strictObject({
   /** Marks count as words. */
   mostWords: z.int().check(z.gte(1), z.lte(200)),
+  mostSpaces: count,
   mostLines: count,
   /** The most words in a row that start with a small letter. */
   mostSmallWords: count,
   needsDigit: z.boolean(),
   needsLetter: z.boolean(),
+  /** Whether a value may start in the midst of a run of capitalised words. */
+  mayStartMidway: z.boolean(),
   mayStartSmall: z.boolean(),
   mayEndSmall: z.boolean(),
   /** Whether a value may hold a gap wider than a space within a line. */

@@ -5,6 +5,7 @@ import { isComplete, overlap, type Span, type TaggedDocument } from "../../../te
 import type { Layout } from "../../../text/layout.js";
 import { codeKindOf } from "../../../values/codes.js";
 import { columnType, findValues, looseText, valueKeys } from "../../../values/index.js";
+import { isMidway } from "../../choice/candidates.js";
 import type { DocumentEvidence } from "../../choice/evidence.js";
 import type { FieldForm, TextForm } from "../../choice/model.js";
 import { Gap, hasLetters, type Word, type Words } from "../../choice/words.js";
@@ -34,18 +35,21 @@ function longestRun(words: readonly Word[], test: (word: Word) => boolean): numb
 }
 
 /** Somewhat wider than the values seen. */
-function textForm(values: readonly (readonly Word[])[]): TextForm {
+function textForm(values: readonly (readonly Word[])[], mayStartMidway: boolean): TextForm {
   const most = (measure: (words: readonly Word[]) => number): number => Math.max(...values.map(measure));
   const spelled = values.map((words) => words.filter(({ kind }) => kind !== "mark")).filter(({ length }) => length > 0);
   const mostLines = most((words) => 1 + words.slice(1).filter(({ gap }) => gap >= Gap.row).length);
   const isCode = spelled.every((words) => words.some(({ kind }) => kind === "number"));
+  const spaces = most((words) => words.slice(1).filter(({ gap }) => gap > Gap.none).length);
   const isSmall = (word: Word): boolean => word.kind === "small";
   return {
     mostWords: Math.max(10, Math.ceil(1.5 * most(({ length }) => length))),
+    mostSpaces: Math.max(isCode ? 1 : 7, 2 * spaces),
     mostLines: mostLines > 1 ? mostLines + 1 : isCode ? 1 : 2,
     mostSmallWords: Math.max(2, 2 * Math.max(0, ...spelled.map((words) => longestRun(words, isSmall)))),
     needsDigit: isCode && (values.length > 2 || !spelled.flat().some(({ kind }) => kind === "capitalised")),
     needsLetter: !isCode && spelled.every((words) => words.some(hasLetters)),
+    mayStartMidway,
     mayStartSmall: spelled.some((words) => isSmall(words[0]!)),
     mayEndSmall: spelled.some((words) => isSmall(words.at(-1)!)),
     mayHoldGaps:
@@ -69,7 +73,8 @@ export function formOf(values: readonly { readonly words: Words; readonly span: 
     const withoutYear = type === "date" && texts.some((text) => valueKeys(text, type)[0]!.startsWith("--"));
     return { type, ...(withCurrency && { withCurrency }), ...(withoutYear && { withoutYear }) };
   }
-  return { type: "text", form: textForm(own), ...(code && { code }) };
+  const isAnyMidway = values.some(({ words, span }) => isMidway(words.all, words.at(span.start)));
+  return { type: "text", form: textForm(own, isAnyMidway), ...(code && { code }) };
 }
 
 export function hasFewValues(examples: readonly TaggedDocument[], field: string): boolean {
