@@ -12,11 +12,11 @@ export const SETTINGS = {
   mostValues: 12,
   /** and those that have it have no more than this on average. */
   usualValues: 3.5,
-  rate: 0.1,
+  rate: 0.09,
   /** How much faster than evidence the scores for none are learned. */
   noneRate: 10,
   /** For the examples; `keep` is the share of the kinds of evidence that a step sees. */
-  fitting: { epochs: 30, keep: 0.5, powers: [0, 1] },
+  fitting: { epochs: 70, keep: 0.6, powers: [0.4, 1] },
   selfTraining: { epochs: 5, keep: 0.6, powers: [1, 1] },
   /** How far the number of values in the untagged documents is drawn to that in the examples. */
   matching: 0.8,
@@ -28,9 +28,9 @@ export const SETTINGS = {
   slips: 0.03,
   /** An untagged document teaches that it has no further value if those left have less than this chance. */
   mostDoubt: 0.4,
-  rounds: 2,
+  rounds: 3,
   /** An untagged document teaches its value if that is at least this likely. */
-  leastToTeach: 0.55,
+  leastToTeach: 0.8,
   /** What all the untagged documents weigh together, in examples. */
   untaggedWeight: 30,
   /** How many of a document's candidates are kept once the weights can tell which have a chance. */
