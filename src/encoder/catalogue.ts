@@ -79,7 +79,7 @@ export function defaultEncoder(use: EncoderUse, isEnglish: boolean): string {
 }
 
 /** The top layers serve the task that an encoder was trained on, and say less of each word than those below. */
-const WORD_DEPTH = 0.6;
+const WORD_DEPTH = 0.5;
 
 /** The layers whose outputs are averaged, of an encoder with so many. */
 export function layersFor(use: EncoderUse, count: number): number[] {
