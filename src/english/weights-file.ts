@@ -5,6 +5,7 @@ export type LoadWeights = (file: string) => Uint8Array;
 
 export const WEIGHTS_FILES = {
   similarWords: "similar-words.bin.gz",
+  fixedVectors: "fixed-vectors.bin.gz",
   censusNames: "census-names.bin.gz",
   names: "names.bin.gz",
   syntax: "syntax.bin.gz",

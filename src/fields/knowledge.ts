@@ -1,3 +1,4 @@
+import { FixedVectors } from "../english/fixed-vectors.js";
 import { CensusNames, SimilarWords } from "../english/lexicon.js";
 import { Recogniser } from "../english/names/recogniser.js";
 import { type LoadWeights, readWeights, WEIGHTS_FILES } from "../english/weights-file.js";
@@ -31,6 +32,7 @@ export function knowledgeFrom(loadWeights: LoadWeights): Knowledge {
       const wordClass = similar().classOf(word, level);
       return wordClass < 0 ? undefined : similar().nameOf(level, wordClass);
     },
+    fixedVectors: lazily(() => new FixedVectors(loadWeights(WEIGHTS_FILES.fixedVectors))),
     englishNames: () => (text) => recogniser().find(...readText(text, reader())),
   };
 }

@@ -3,7 +3,7 @@ import { checksSchema } from "./checks/profile.js";
 import { choiceSchema } from "./choice/model.js";
 import { identitiesSchema } from "./items/identities.js";
 import { itemsSchema } from "./items/model.js";
-import { meaningSchema } from "./meaning/model.js";
+import { meaningSchema, packedSchema } from "./meaning/model.js";
 
 /** Far above any learned weight, and low enough that sums of weights stay finite. */
 export const MAX_WEIGHT = 1e6;
@@ -57,6 +57,7 @@ const parts = {
   checks: z.optional(checksSchema),
   choice: z.optional(choiceSchema),
   meaning: z.optional(meaningSchema),
+  vectorWeights: z.optional(packedSchema),
   items: z.optional(itemsSchema),
   identities: z.optional(identitiesSchema),
 };

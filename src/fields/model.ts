@@ -6,7 +6,7 @@ import type { ChecksModel } from "./checks/profile.js";
 import type { ChoiceModel } from "./choice/model.js";
 import type { Identity } from "./items/identities.js";
 import type { ItemsModel } from "./items/model.js";
-import type { MeaningModel } from "./meaning/model.js";
+import type { MeaningModel, PackedNumbers } from "./meaning/model.js";
 import type { Pattern } from "./pattern.js";
 
 /** What a matched position is evidence of: a value starts there, the next token is in one, or one ends there. */
@@ -85,8 +85,10 @@ export interface ModelBase {
   readonly items?: ItemsModel | undefined;
   readonly identities?: readonly Identity[] | undefined;
   readonly choice?: ChoiceModel | undefined;
-  /** This one is learned and applied along with the patterns, since it adds to their scores. */
+  // These two are learned and applied along with the patterns, since they add to their scores.
   readonly meaning?: MeaningModel | undefined;
+  /** The weights on the shipped word vectors. */
+  readonly vectorWeights?: PackedNumbers | undefined;
 }
 
 /** What the default learner knows of a field's values besides its patterns. Scores add to the patterns' weights. */

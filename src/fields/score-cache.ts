@@ -84,6 +84,9 @@ export class RowPool {
   }
 }
 
+/** Adds what a key has besides its patterns to the sums at `at`. False if it has nothing. */
+export type MoreSums = (key: number, sums: Float32Array, at: number) => boolean;
+
 /** Remembers the sums of some patterns by the cells that they look at. When it is full it starts again. */
 export class CachedSum {
   /** This cache's column of the pool's `rows`. */
@@ -127,14 +130,21 @@ export class CachedSum {
   }
 
   /** The same, sooner, given for each row a small number which is equal only where the scores are. */
-  lookUpByKey(keys: Int32Array, cells: Int32Array, rowOf: (n: number, key: number) => number, count: number): void {
+  lookUpByKey(
+    keys: Int32Array,
+    cells: Int32Array,
+    rowOf: (n: number, key: number) => number,
+    count: number,
+    more?: MoreSums,
+  ): void {
     this.#makeRoom(count);
     const { rows, caches } = this.#pool;
     let byKey = this.#byKey;
     for (let n = 0; n < count; n++) {
       const key = keys[n]!;
       if (key >= byKey.length) byKey = this.#byKey = withRoom(byKey, key + 1);
-      if (byKey[key] === 0) byKey[key] = this.#findOne(cells, rowOf(n, key));
+      if (byKey[key] === 0)
+        byKey[key] = (more && this.#addOwn(key, more, cells, rowOf(n, key))) || this.#findOne(cells, rowOf(n, key));
       rows[n * caches + this.#column] = byKey[key]!;
     }
   }
@@ -148,6 +158,17 @@ export class CachedSum {
     this.#entries = 0;
     this.#slots.fill(0);
     this.forgetKeys();
+  }
+
+  /** An entry that no other key shares; 0 if the key has nothing more than its patterns' sums. */
+  #addOwn(key: number, more: MoreSums, cells: Int32Array, row: number): number {
+    const { scores, width } = this.#pool;
+    const at = this.#firstRow + this.#entries * width;
+    if (!more(key, scores.fill(0, at, at + width), at)) return 0;
+    this.#entries++;
+    this.#sum.addTo(scores, at, cells, row);
+    completeScores(scores, at, width / 3 - 1);
+    return at;
   }
 
   #findOne(cells: Int32Array, row: number): number {

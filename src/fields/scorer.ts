@@ -4,10 +4,11 @@ import type { Knowledge, TokenTest } from "../text/classes/token-class.js";
 import type { Document } from "../text/document.js";
 import type { Tokens } from "../text/tokens.js";
 import { EDGE_WORD, type Vocabulary } from "../text/vocabulary.js";
+import type { FixedScores } from "./meaning/fixed-scores.js";
 import { ANY_FIELD, type ModelBase, ROLES, scoreSlot } from "./model.js";
 import { type Pattern, type PlacedTest, placedTests } from "./pattern.js";
 import { PatternIndex, type SlotWeights } from "./pattern-index.js";
-import { BLOCK, CachedSum, RowPool } from "./score-cache.js";
+import { BLOCK, CachedSum, type MoreSums, RowPool } from "./score-cache.js";
 
 /** Gathers the weights of patterns that are one object, as the same pattern for several fields and roles is. */
 function weightsByPattern({ patterns, fields }: ModelBase): SlotWeights[] {
@@ -82,7 +83,14 @@ export class Scorer {
   readonly #rowOfWordAfter = (_: number, word: number): number => word * this.table.columns.length;
   readonly #rowOfWordBefore = (_: number, word: number): number => (word + 1) * this.table.columns.length;
 
-  constructor(model: ModelBase, knowledge?: Knowledge) {
+  /** What a word's vector adds for the position before it, and for that after it. */
+  readonly #ofVector: readonly (MoreSums | undefined)[];
+
+  constructor(model: ModelBase, knowledge?: Knowledge, fixed?: FixedScores) {
+    this.#ofVector = ([0, 1] as const).map(
+      (shift): MoreSums | undefined =>
+        fixed && ((word, sums, at) => fixed.add(this.#vocabulary!.foldedWords[word]!, shift, sums, at)),
+    );
     const all = weightsByPattern(model);
     const word: TokenTest = { name: "word", value: "" };
     const table = TokenAttributes.forTests([word, ...all.flatMap(({ tests }) => tests)], { ...model, knowledge });
@@ -172,8 +180,20 @@ export class Scorer {
     const row = this.table.row(block);
     const width = columns.length;
     this.#block = block;
-    sums.wordBefore.lookUpByKey(this.#wordsFrom(block - 1, count), wordCells, this.#rowOfWordBefore, count);
-    sums.wordAfter.lookUpByKey(this.#wordsFrom(block, count), wordCells, this.#rowOfWordAfter, count);
+    sums.wordBefore.lookUpByKey(
+      this.#wordsFrom(block - 1, count),
+      wordCells,
+      this.#rowOfWordBefore,
+      count,
+      this.#ofVector[1],
+    );
+    sums.wordAfter.lookUpByKey(
+      this.#wordsFrom(block, count),
+      wordCells,
+      this.#rowOfWordAfter,
+      count,
+      this.#ofVector[0],
+    );
 
     // Where two words are no known pair, the further one alone decides, and its attribute is a number that no pair has.
     const pairAt = this.#findPairs(count + 2);

@@ -6,10 +6,13 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Finder } from "../../src/fields/finder.js";
 import { meaningHint } from "../../src/fields/learn/meaning-hint.js";
 import { passagesOf } from "../../src/fields/meaning/encode.js";
+import { FixedScores } from "../../src/fields/meaning/fixed-scores.js";
 import { packNumbers, unpackNumbers } from "../../src/fields/meaning/model.js";
 import { VectorScorer } from "../../src/fields/meaning/vector-scorer.js";
-import { Extractor, parseModel } from "../../src/index.js";
+import { Scorer } from "../../src/fields/scorer.js";
+import { Extractor, explain, formatModel, learn, parseModel } from "../../src/index.js";
 import { seededRandom } from "../../src/numeric/random.js";
+import { shippedKnowledge } from "../../src/run/model-files.js";
 import { Tokens } from "../../src/text/tokens.js";
 import { realEncoder, SMALL_ENCODER } from "../support/encoder.js";
 import { fromJsonLines, toJsonLines, workspace } from "../support/workspace.js";
@@ -88,6 +91,29 @@ test("vectors' scores are the dot products with the tokens on each side", () => 
   expect([...unpackNumbers(packNumbers([-2.5, 0.25, 1000]))]).toEqual([-2.5, 0.25, expect.closeTo(65.5, 1)]);
 });
 
+test("by default, the shipped vectors reach new words, through the scorer's cache as without it", () => {
+  const knowledge = shippedKnowledge;
+  const model = parseModel(formatModel(learn(EXAMPLES, [], { knowledge })));
+  const extractor = new Extractor(model, { knowledge });
+  expect(shareRight(toJsonLines(OTHERS.map((document) => ({ spans: extractor.extract(document) }))))).toBeGreaterThan(
+    0.9,
+  );
+  expect(explain(extractor, OTHERS[0])[0].sentences.join()).toMatch(/mean something like/);
+
+  const fixed = new FixedScores(model.vectorWeights!, model.fields, knowledge);
+  const [both, patterns] = [new Scorer(model, knowledge, fixed), new Scorer(model, knowledge)];
+  for (const document of [...OTHERS, { id: "a", text: "Zebra, zebra: 12 港 qzxv" }]) {
+    const tokens = both.read(document);
+    patterns.read(document);
+    const ofWord = (scorer: Scorer, token: number) =>
+      scorer.scoreAt(token)[0] + scorer.scoreAt(token + 1)[2 * model.fields.length];
+    for (let token = 0; token < tokens.count; token++) {
+      const { weight } = fixed.evidenceFor(tokens, { ...tokens.stretch(token, token + 1), label: model.fields[0] })!;
+      expect(ofWord(both, token) - ofWord(patterns, token)).toBeCloseTo(weight, 3);
+    }
+  }
+});
+
 test("a short document is encoded whole, and a long one only where it may have values", () => {
   const page = "The tide came in and went out again. ".repeat(30);
   const text = `${page.repeat(40)}Ask for Brenn. ${page.repeat(40)}`;
@@ -160,6 +186,9 @@ describe.skipIf(!real)("with a real encoder", () => {
     await folder.output(`learn docs.jsonl -e tagged.jsonl --encoder ${SMALL_ENCODER} -j 1 -o model.json`, { env });
     const output = await folder.output("extract docs.jsonl -m model.json -j 2 --to jsonl", { env });
     expect(shareRight(output)).toBeGreaterThan(0.9);
+    expect(await folder.output("explain docs.jsonl -m model.json --id s12 --value lion", { env })).toMatch(
+      new RegExp(`used like «(${BEASTS.join("|")})» in your example \\d`, "i"),
+    );
 
     const files = ["config.json", "tokenizer.json", "model.safetensors"];
     expect(requests).toEqual(
@@ -169,7 +198,9 @@ describe.skipIf(!real)("with a real encoder", () => {
     const model = parseModel(folder.read("model.json"));
     expect(model.meaning!.encoder.name).toBe(SMALL_ENCODER);
     expect(folder.read("model.json")).not.toMatch(/lion|cache/);
-    expect(() => new Extractor(model).extract(OTHERS[0])).toThrow(/learned with the encoder/);
+    expect(() => new Extractor(model, { knowledge: shippedKnowledge }).extract(OTHERS[0])).toThrow(
+      /learned with the encoder/,
+    );
   }, 120_000);
 
   test("a distilled model needs no encoder, and suggest and evaluate take one from a folder", async () => {

@@ -6,7 +6,12 @@ import { examplesOf } from "./support.js";
 test("a workbook keeps headers and cells that are named as an object's own properties", async () => {
   const names = Object.getOwnPropertyNames(Object.prototype);
   const bytes = await workbookBytes([{ name: "table", columns: names, rows: [names] }]);
-  const rows = await readWorkbook(bytes, "table.xlsx", undefined, () => true);
+  const rows = await readWorkbook(bytes, "table.xlsx", {
+    name: undefined,
+    isTable: () => true,
+    asValues: false,
+    warn: () => {},
+  });
   expect(rows.map(({ cells }) => cells)).toEqual([names, names]);
 });
 

@@ -14,6 +14,7 @@ import {
   reportPatterns,
 } from "../../fields/explain/list-patterns.js";
 import { describeItems, listItemWeights } from "../../fields/items/wording.js";
+import { describeVectors } from "../../fields/meaning/scores.js";
 import { ANY_FIELD, checkFields, type FieldModel } from "../../fields/model.js";
 import { parseModel } from "../../fields/model-file.js";
 import { ruleLine } from "../../fields/rules/rule.js";
@@ -144,7 +145,14 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
       : '"alike" patterns fire in the same places, and are folded in. --all lists every pattern.',
   ];
   await printLines(
-    [...gists, ...describeItems(model, fields), ...sections, ...(isWhole ? describeWordGroups(model) : []), ...legend],
+    [
+      ...gists,
+      ...describeVectors(model),
+      ...describeItems(model, fields),
+      ...sections,
+      ...(isWhole ? describeWordGroups(model) : []),
+      ...legend,
+    ],
     output,
   );
 }

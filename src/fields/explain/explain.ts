@@ -106,7 +106,11 @@ function weighing(
   const table = finder!.scorer.wholeTable();
   const [first, after] = table.tokens.covering(span);
   const grounds = groundsInPatterns(matches, { table, first, after, exampleCount: exampleCountOf(model!) });
-  return { grounds: grounds.map(({ sentence, contribution }) => ({ sentence, contribution })), ...patterns };
+  const ofVectors = finder!.evidenceFor?.(document, span);
+  const all = [...grounds, ...groundsInEvidence(ofVectors ? [ofVectors] : [], exampleCountOf(model!))].sort(
+    (a, b) => b.contribution - a.contribution,
+  );
+  return { grounds: all.map(({ sentence, contribution }) => ({ sentence, contribution })), ...patterns };
 }
 
 function spansInQuestion(

@@ -1,4 +1,5 @@
 // Groups the evidence for a value by what it is about, and says each group in one true sentence.
+
 import { sum } from "../../numeric/arrays.js";
 import type { TokenAttributes } from "../../text/attributes.js";
 import { LIST_PREFIX } from "../../text/classes/index.js";
@@ -8,6 +9,7 @@ import { quote } from "../../text/wording.js";
 import { sayChoiceEvidence } from "../choice/wording.js";
 import type { NamedEvidence } from "../finder.js";
 import { sayItemEvidence } from "../items/wording.js";
+import { sayMeaning } from "../meaning/scores.js";
 import { ANY_FIELD } from "../model.js";
 import { type PlacedTest, placedTests } from "../pattern.js";
 import type { Match } from "./evidence.js";
@@ -289,7 +291,11 @@ export function groundsInPatterns(matches: readonly Match[], subject: Subject): 
 const SIDES = [/(?<!from )left$|before$/, /above$|further-up$|heading/, /(?<!from )right$|after$/];
 
 /** Each gives a clause for the evidence of one of a model's parts, and nothing for any other. */
-const WORDINGS: readonly ((evidence: NamedEvidence) => string | undefined)[] = [sayChoiceEvidence, sayItemEvidence];
+const WORDINGS: readonly ((evidence: NamedEvidence) => string | undefined)[] = [
+  sayMeaning,
+  sayChoiceEvidence,
+  sayItemEvidence,
+];
 
 /** The same for what a step weighed. */
 export function groundsInEvidence(evidence: readonly NamedEvidence[], exampleCount: number): Ground[] {

@@ -1,4 +1,5 @@
 // Prepares an encoder's view of a pile. Learning itself is not asynchronous, so the documents get their vectors first.
+import { principalComponents } from "../../encoder/components.js";
 import type { Encoder, OnProgress } from "../../encoder/encoder.js";
 import { Matrix } from "../../numeric/matrix.js";
 import { type Random, seededRandom, shuffled } from "../../numeric/random.js";
@@ -22,32 +23,10 @@ export interface Encoded<D extends Document> {
   readonly view: MeaningView;
 }
 
-const ROUNDS = 8;
 /** Packing rounds a smaller spread to nothing. */
 const LEAST_SPREAD = 0.01;
 const MOST_EXEMPLARS_OF_FIELD = 40;
 
-function transposed({ rows, columns, values }: Matrix): Matrix {
-  const turned = new Matrix(columns, rows);
-  for (let row = 0; row < rows; row++)
-    for (let column = 0; column < columns; column++)
-      turned.values[column * rows + row] = values[row * columns + column]!;
-  return turned;
-}
-
-/** Gram and Schmidt's method, in place. A row that the earlier ones already span becomes zero. */
-function orthonormalise(basis: Matrix): Matrix {
-  for (let row = 0; row < basis.rows; row++) {
-    const before = basis.dot(row, basis, row);
-    for (let earlier = 0; earlier < row; earlier++)
-      basis.addToRow(row, -basis.dot(row, basis, earlier), basis, earlier);
-    const left = basis.dot(row, basis, row);
-    basis.addToRow(row, (left > 1e-8 * before ? 1 / Math.sqrt(left) : 0) - 1, basis, row);
-  }
-  return basis;
-}
-
-/** The space of the first principal components of the standardised vectors, by orthogonal iteration. */
 async function fitProjection(vectors: Matrix, encoder: Encoder, random: Random): Promise<Projection> {
   const { rows, columns, values } = vectors;
   const mean = Float32Array.from(vectors.columnSums(), (total) => total / rows);
@@ -57,16 +36,13 @@ async function fitProjection(vectors: Matrix, encoder: Encoder, random: Random):
     values.map((value, at) => (value - mean[at % columns]!) ** 2),
   ).columnSums();
   const spread = Float32Array.from(squares, (total) => Math.max(LEAST_SPREAD, Math.sqrt(total / rows)));
-  standardise(vectors, mean, spread);
-  const scatter = await encoder.multiply(transposed(vectors), vectors);
-  const { dimensions } = SETTINGS.meaning;
-  let basis = new Matrix(
-    dimensions,
-    columns,
-    new Float32Array(dimensions * columns).map(() => random() - 0.5),
+  const components = await principalComponents(
+    standardise(vectors, mean, spread),
+    SETTINGS.meaning.dimensions,
+    encoder,
+    random,
   );
-  for (let round = 0; round < ROUNDS; round++) basis = orthonormalise(await encoder.multiply(basis, scatter));
-  return { mean: packNumbers(mean), spread: packNumbers(spread), components: packNumbers(transposed(basis).values) };
+  return { mean: packNumbers(mean), spread: packNumbers(spread), components: packNumbers(components.values) };
 }
 
 /** Each word of the tagged values once, but no number, which may be private and says little. */

@@ -34,7 +34,7 @@ export interface MeaningModel extends MeaningView {
   readonly weights: PackedNumbers;
 }
 
-const packed = z.string().check(
+export const packedSchema = z.string().check(
   z.regex(/^[A-Za-z0-9+/]*={0,2}$/),
   z.refine(({ length }) => length % 4 === 0),
 );
@@ -42,9 +42,9 @@ const packed = z.string().check(
 export const meaningSchema = z.strictObject({
   encoder: z.strictObject({ name: z.string(), digest: z.string() }),
   dimensions: z.int().check(z.gte(1)),
-  projection: z.strictObject({ mean: packed, spread: packed, components: packed }),
-  exemplars: z.array(z.strictObject({ label: z.string(), word: z.string(), example: z.int(), vector: packed })),
-  weights: packed,
+  projection: z.strictObject({ mean: packedSchema, spread: packedSchema, components: packedSchema }),
+  exemplars: z.array(z.strictObject({ label: z.string(), word: z.string(), example: z.int(), vector: packedSchema })),
+  weights: packedSchema,
 });
 
 const STEPS = 500;

@@ -2,6 +2,7 @@ import { withRoom } from "../../numeric/arrays.js";
 import type { Document, Span } from "../../text/document.js";
 import type { Tokens } from "../../text/tokens.js";
 import type { NamedEvidence } from "../finder.js";
+import type { ModelBase } from "../model.js";
 import { completeScores } from "../pattern-index.js";
 import type { Scorer } from "../scorer.js";
 import { type MeaningModel, unpackNumbers } from "./model.js";
@@ -52,14 +53,12 @@ export class MeaningScores {
     if (own.length === 0) return undefined;
 
     const from = Math.max(0, first - 1);
-    const around = rows.subarray(from, after + 1);
-    const { width } = this;
-    const count = this.#fields.length;
-    const scores = new Float32Array((around.length + 1) * width);
-    this.#scorer.addTo(scores, { rows: around, values });
-    for (let at = 0; at < scores.length; at += width) completeScores(scores, at, count);
-    let weight = scores[(first - from) * width + field]! + scores[(after - from) * width + 2 * count + field]!;
-    for (let token = first + 1; token < after; token++) weight += scores[(token - from) * width + count + field]!;
+    const weight = this.#scorer.scoreOf(
+      { rows: rows.subarray(from, after + 1), values },
+      field,
+      first - from,
+      after - from,
+    );
 
     let [best, detail] = [LEAST_LIKENESS, undefined as string | undefined];
     for (const { label, word, example, vector } of weight > 0 ? this.#model.exemplars : []) {
@@ -74,8 +73,18 @@ export class MeaningScores {
   }
 }
 
-/** That evidence as a clause. */
+/** The evidence of either kind of vectors, as a clause. */
 export function sayMeaning({ name, detail, weight }: NamedEvidence): string | undefined {
+  if (name === "word vectors")
+    return `its words and those beside it mean something ${weight > 0 ? "like" : "unlike"} those of the tagged values`;
   if (name !== "meaning") return undefined;
-  return `${weight > 0 ? "used" : "not used"} like ${detail ?? "the tagged values"}`;
+  return `it is ${weight > 0 ? "used" : "not used"} like ${detail ?? "the tagged values"}`;
+}
+
+/** For a listing of a model's patterns: what else adds to their scores. */
+export function describeVectors({ meaning, vectorWeights }: ModelBase): string[] {
+  const source = meaning
+    ? `the vectors of the encoder ${meaning.encoder.name}`
+    : vectorWeights && "the shipped word vectors";
+  return source ? [`What the words mean counts too, by ${source}. Explaining a value shows how much.`, ""] : [];
 }

@@ -1,6 +1,7 @@
 import type { WordVectors } from "../../text/document.js";
 import type { Tokens } from "../../text/tokens.js";
 import { ROLES, type Role } from "../model.js";
+import { completeScores } from "../pattern-index.js";
 
 /** For each token of a text, its row of `values`, or −1 if it has no vector. */
 export interface TokenVectors {
@@ -39,9 +40,9 @@ export class VectorScorer {
   readonly terms: readonly Term[];
   /** At `(shift * width + slot) * dimensions`. */
   readonly weights: Float32Array;
-  readonly #starts: Int32Array;
-  /** For each term, where its sum lies, from the start of its token's position. */
-  protected readonly targets: Int32Array;
+  readonly #fieldCount: number;
+  /** For each shift, where its terms' weights start, and their slots. */
+  readonly #sides: readonly { readonly starts: Int32Array; readonly slots: Int32Array }[];
 
   constructor(
     fieldCount: number,
@@ -64,24 +65,40 @@ export class VectorScorer {
       )
       .filter(({ role, shift }) => role !== "inside" || shift === 0);
     // Terms are summed four at a time. The last four are filled up with weights that are always zero.
-    const idle = { at: (width + fieldCount) * dimensions, shift: 0, slot: 0 };
-    const padded = Array.from({ length: 4 * Math.ceil(this.terms.length / 4) }, (_, n) => this.terms[n] ?? idle);
-    this.#starts = Int32Array.from(padded, ({ at }) => at);
-    this.targets = Int32Array.from(padded, ({ shift, slot }) => shift * width + slot);
+    const idle = { at: (width + fieldCount) * dimensions, slot: 0 };
+    this.#fieldCount = fieldCount;
+    this.#sides = [0, 1].map((side) => {
+      const own = this.terms.filter(({ shift }) => shift === side);
+      const padded = Array.from({ length: 4 * Math.ceil(own.length / 4) }, (_, n) => own[n] ?? idle);
+      return { starts: Int32Array.from(padded, ({ at }) => at), slots: Int32Array.from(padded, ({ slot }) => slot) };
+    });
   }
 
   /** Adds to the sums of a text's positions, which lie one after another. */
-  addTo(sums: Float32Array, { rows, values }: TokenVectors): void {
+  addTo(sums: Float32Array, { rows, values }: TokenVectors, scale = 1): void {
     for (let token = 0; token < rows.length; token++) {
-      if (rows[token]! >= 0) this.addToken(sums, token * this.width, values, rows[token]!);
+      if (rows[token]! < 0) continue;
+      this.addSide(0, sums, token * this.width, values, rows[token]!, scale);
+      this.addSide(1, sums, (token + 1) * this.width, values, rows[token]!, scale);
     }
   }
 
-  /** Adds one vector's terms to the sums of the position at `at`, and of the next. */
-  addToken(sums: Float32Array, at: number, values: Float32Array, row: number): void {
+  /** What the vectors add to the score of a field's value from token `first` up to `after`. */
+  scoreOf(vectors: TokenVectors, field: number, first: number, after: number): number {
+    const { width } = this;
+    const count = this.#fieldCount;
+    const scores = new Float32Array((vectors.rows.length + 1) * width);
+    this.addTo(scores, vectors);
+    for (let at = 0; at < scores.length; at += width) completeScores(scores, at, count);
+    let score = scores[first * width + field]! + scores[after * width + 2 * count + field]!;
+    for (let token = first + 1; token < after; token++) score += scores[token * width + count + field]!;
+    return score;
+  }
+
+  /** Adds one vector's terms of one shift to the sums at `at`. */
+  addSide(shift: 0 | 1, sums: Float32Array, at: number, values: Float32Array, row: number, scale = 1): void {
     const { weights, dimensions } = this;
-    const starts = this.#starts;
-    const { targets } = this;
+    const { starts, slots } = this.#sides[shift]!;
     const from = row * dimensions;
     for (let n = 0; n < starts.length; n += 4) {
       const a = starts[n]!;
@@ -99,10 +116,10 @@ export class VectorScorer {
         sumC += value * weights[c + k]!;
         sumD += value * weights[d + k]!;
       }
-      sums[at + targets[n]!]! += sumA;
-      sums[at + targets[n + 1]!]! += sumB;
-      sums[at + targets[n + 2]!]! += sumC;
-      sums[at + targets[n + 3]!]! += sumD;
+      sums[at + slots[n]!]! += scale * sumA;
+      sums[at + slots[n + 1]!]! += scale * sumB;
+      sums[at + slots[n + 2]!]! += scale * sumC;
+      sums[at + slots[n + 3]!]! += scale * sumD;
     }
   }
 }

@@ -2,6 +2,7 @@ import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document } from "../../text/document.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
 import type { Finder, NamedEvidence, SpanVisitor } from "../finder.js";
+import { FixedScores } from "../meaning/fixed-scores.js";
 import { MeaningScores } from "../meaning/scores.js";
 import type { Candidate, WeighedCandidate, WeightedModel } from "../model.js";
 import { Scorer } from "../scorer.js";
@@ -44,6 +45,7 @@ export class WeightedFinder implements Finder {
   readonly scorer: Scorer;
   readonly threshold: number;
   readonly #meaning: MeaningScores | undefined;
+  readonly #fixed: FixedScores | undefined;
   readonly #model: WeightedModel;
   readonly #decoder: Decoder;
   readonly #chooser: Chooser;
@@ -60,7 +62,8 @@ export class WeightedFinder implements Finder {
     const pairs = new Set(overlaps.map(([a, b]) => keyOf(fields.indexOf(a), fields.indexOf(b))));
     this.#model = model;
     this.threshold = threshold;
-    this.scorer = new Scorer(model, knowledge);
+    this.#fixed = model.vectorWeights ? new FixedScores(model.vectorWeights, fields, knowledge) : undefined;
+    this.scorer = new Scorer(model, knowledge, this.#fixed);
     this.#meaning = model.meaning && new MeaningScores(model.meaning, fields);
     this.#decoder = new Decoder(priors, model.beam);
     this.#chooser = new Chooser(threshold, (a, b) => pairs.has(keyOf(a, b)));
@@ -82,7 +85,8 @@ export class WeightedFinder implements Finder {
   }
 
   evidenceFor(document: Document, span: Span): NamedEvidence | undefined {
-    return this.#meaning?.evidenceFor(document, this.scorer.table.tokens, span);
+    const { tokens } = this.scorer.table;
+    return this.#meaning?.evidenceFor(document, tokens, span) ?? this.#fixed?.evidenceFor(tokens, span);
   }
 
   revisit(document: Document, visit: SpanVisitor): void {

@@ -63,7 +63,7 @@ function loadRuntime(threads: number): Runtime {
   };
 }
 
-function readerOf(file: string): ReadBytes {
+export function readerOf(file: string): ReadBytes {
   const descriptor = openSync(file, "r");
   return (offset, length) => {
     const bytes = new Uint8Array(length);

@@ -27,11 +27,19 @@ export interface TokenTest {
   readonly value: string;
 }
 
+export interface WordVectorSource {
+  readonly dimensions: number;
+  /** Writes a folded word's vector, of length 1. False if it has none. */
+  write(word: string, vector: Float32Array): boolean;
+}
+
 /** What ten documents can't teach. Each part is called only when a pattern needs it, so weights load late or never. */
 export interface Knowledge {
   readonly censusNames?: () => { isFirstName(word: string): boolean; isLastName(word: string): boolean };
   /** The name of a word's class of similar words, at a level from 0, the coarsest, to 3. */
   readonly similarWords?: () => (word: string, level: number) => string | undefined;
+  /** One vector for each English word. */
+  readonly fixedVectors?: () => WordVectorSource;
   /** The names in an English text, labelled PER, LOC, ORG or MISC. */
   readonly englishNames?: () => (text: string) => readonly Span[];
 }

@@ -1,4 +1,5 @@
 import type { Random } from "../../../numeric/random.js";
+import type { WordVectorSource } from "../../../text/classes/token-class.js";
 import type { MeaningView } from "../../meaning/model.js";
 import type { FeatureSpace } from "./features.js";
 import type { Ablations } from "./settings.js";
@@ -10,6 +11,8 @@ export interface TrainingContext {
   readonly layers: readonly number[];
   readonly uses: Ablations;
   readonly view?: MeaningView | undefined;
+  /** The shipped word vectors, and the fields' names. A model with a `view` has no use for them. */
+  readonly fixed?: { readonly source: WordVectorSource; readonly fields: readonly string[] } | undefined;
   readonly random: Random;
   /** Told of every document that is scored. */
   readonly onWork: (tokens: number) => void;

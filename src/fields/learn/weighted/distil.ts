@@ -94,7 +94,7 @@ export function distil(
     }),
   );
   const all = mixed(instances, guesses);
-  const student = new Trainer({ ...full.context, view: undefined }, instances);
+  const student = new Trainer({ ...full.context, view: undefined, fixed: undefined }, instances);
   student.beam = SETTINGS.beams.wide;
   const fieldCount = student.priors.length;
   const biases = Math.min(BIASES, limit);

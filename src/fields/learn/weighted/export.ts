@@ -79,6 +79,7 @@ export function modelOf(
   calibration: WeightedModel["calibration"],
 ): WeightedModel {
   const patterns = patternsOf(weights, context.space, outline.fields);
+  const onVectors = weights.onVectors && packNumbers(weights.onVectors.weights);
   const classes = new Set(
     [...new Set(patterns.map(({ pattern }) => pattern))].flatMap(placedTests).map(({ name }) => name),
   );
@@ -87,8 +88,8 @@ export function modelOf(
     method: "weighted",
     wordGroups: outline.wordGroups.filter(({ name }) => classes.has(name)),
     patterns,
-    ...(context.view &&
-      weights.meaning && { meaning: { ...context.view, weights: packNumbers(weights.meaning.weights) } }),
+    ...(onVectors &&
+      (context.view ? { meaning: { ...context.view, weights: onVectors } } : { vectorWeights: onVectors })),
     priors: priors.map((prior) => ({
       ...prior,
       lengths: prior.lengths.map(toHundredths),

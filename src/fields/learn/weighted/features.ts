@@ -1,8 +1,9 @@
 import { withRoom } from "../../../numeric/arrays.js";
 import { PairMap } from "../../../numeric/pair-map.js";
 import { TokenAttributes } from "../../../text/attributes.js";
-import type { ClassSources } from "../../../text/classes/token-class.js";
+import type { ClassSources, WordVectorSource } from "../../../text/classes/token-class.js";
 import type { Document } from "../../../text/document.js";
+import { VocabularyVectors } from "../../meaning/fixed-scores.js";
 import { type TokenVectors, tokenVectors } from "../../meaning/vector-scorer.js";
 import { type Pattern, patternOf } from "../../pattern.js";
 import type { Template } from "./templates.js";
@@ -16,6 +17,8 @@ export interface Matches {
   readonly words: Int32Array;
   /** The encoder's, if the document has them. */
   readonly vectors?: TokenVectors | undefined;
+  /** The shipped ones, if they are used. */
+  readonly fixedVectors?: TokenVectors | undefined;
 }
 
 const SEVERAL = -1;
@@ -36,7 +39,10 @@ export class FeatureSpace {
   /** For each feature: `SEVERAL` if it may be learned, and otherwise 0 or, for a while, the one document that has it. */
   #owners = new Int32Array(0);
 
-  constructor(templates: readonly Template[], sources: ClassSources) {
+  readonly #fixed: VocabularyVectors | undefined;
+
+  constructor(templates: readonly Template[], sources: ClassSources, fixed?: WordVectorSource) {
+    this.#fixed = fixed && new VocabularyVectors(fixed);
     const columns = [...new Set(templates.flat().map(({ name }) => name))];
     this.table = new TokenAttributes(columns, sources);
     this.templates = templates;
@@ -72,6 +78,7 @@ export class FeatureSpace {
       features,
       words,
       vectors: document.vectors && tokenVectors(document.vectors, tokens),
+      fixedVectors: this.#fixed?.of(tokens),
     };
   }
 

@@ -16,7 +16,7 @@ import { FeatureSpace, type Matches } from "./features.js";
 import { firstDocuments, type Instance, instanceOf, withAugmented } from "./instance.js";
 import { type Sample, selfTrain, settleAlternatives, sortSample, withoutView } from "./self-training.js";
 import { type Ablations, SETTINGS } from "./settings.js";
-import { chooseTemplates } from "./templates.js";
+import { chooseTemplates, suitsFixedVectors } from "./templates.js";
 import { answers, Trainer } from "./trainer.js";
 import { clusterWords } from "./word-clusters.js";
 
@@ -73,8 +73,10 @@ function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations
   const outline = { ...set.outline, wordGroups };
   const sources = { ...outline, knowledge: options.knowledge };
   const copies = uses("augmentation") ? augment(set.examples, random) : [];
-  const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources);
-  const context = { space, layers: layersOf(outline), uses, view: options.view, random, onWork: progress.work };
+  const hasFixed = uses("word vectors") && copies.flat().length === 0 && suitsFixedVectors(set.examples, sources);
+  const fixed = hasFixed ? { source: options.knowledge!.fixedVectors!(), fields: outline.fields } : undefined;
+  const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources, fixed?.source);
+  const context = { space, layers: layersOf(outline), uses, view: options.view, fixed, random, onWork: progress.work };
   return { options, progress, context, outline, openings, shared, copies };
 }
 

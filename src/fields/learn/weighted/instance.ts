@@ -48,7 +48,7 @@ export function firstDocuments<M extends Matches>(documents: readonly M[], token
 
 /** A long instance cut, between its values, into several. */
 export function inPieces(instance: Instance): Instance[] {
-  const { tokenCount, features, words, vectors, values, rejected = [] } = instance;
+  const { tokenCount, features, words, vectors, fixedVectors, values, rejected = [] } = instance;
   if (tokenCount < 2 * SETTINGS.fit.pieceTokens) return [instance];
   const perPosition = features.length / (tokenCount + 1);
   const isInside = new Uint8Array(tokenCount + 1);
@@ -65,6 +65,7 @@ export function inPieces(instance: Instance): Instance[] {
       tokenCount: to - from,
       features: features.subarray(from * perPosition, (to + 1) * perPosition),
       words: words.subarray(from, to),
+      fixedVectors: fixedVectors && { ...fixedVectors, rows: fixedVectors.rows.subarray(from, to) },
       vectors: vectors && { ...vectors, rows: vectors.rows.subarray(from, to) },
       values: within(values),
       rejected: within(rejected),

@@ -9,6 +9,7 @@ export const PARTS = [
   "mentions",
   "kinds",
   "similar words",
+  "word vectors",
   "names",
   "usage",
   "expectation matching",
@@ -116,11 +117,23 @@ export const SETTINGS = {
     /** Guesses about fewer untagged documents than this teach nothing, and can mislead. */
     fewestDocuments: 8,
   },
+  /** Tuned on parts of six of the corpora. */
+  fixedVectors: {
+    dimensions: 96,
+    rate: 20,
+    contextShare: 0.4,
+    keep: 0.5,
+    /** The score that a word like a field's name has for being in its values, before any learning. */
+    nameWeight: 4,
+    /** They are used if this share of the values start with an English word, and no example has made-up copies. */
+    wordShare: 0.6,
+  },
   /** Tuned on parts of six of the corpora; see docs/meaning.md. */
   meaning: {
     dimensions: 96,
     rate: 50,
     contextShare: 0.4,
+    keep: 1,
     /** How patterns alone learn from the guesses of both views, for a model that needs no encoder. */
     distillation: { epochs: 6, rate: 0.05, keep: 0.4 },
     /** A budget: the principal components are those of about this many tokens. */

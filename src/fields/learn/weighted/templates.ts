@@ -4,6 +4,7 @@ import type { ClassSources } from "../../../text/classes/token-class.js";
 import type { TaggedDocument } from "../../../text/document.js";
 import { valuesOf } from "../training-set.js";
 import type { Ablations, Part } from "./settings.js";
+import { SETTINGS } from "./settings.js";
 
 /** A kind of pattern: which classes it tests, on which tokens. Offset 0 is the token after the position. */
 export type Template = readonly { readonly name: string; readonly offset: number }[];
@@ -129,6 +130,16 @@ const EVIDENCE: readonly EvidenceKind[] = [
   { part: "usage", templates: ({ wordGroups = [] }) => singles([...new Set(wordGroups.map(({ name }) => name))]) },
   { templates: ({ wordLists = [] }) => times(4, singles(wordLists.map(({ name }) => LIST_PREFIX + name))) },
 ];
+
+/** Whether the values are such that the shipped word vectors are worth their time. */
+export function suitsFixedVectors(examples: readonly TaggedDocument[], sources: ClassSources): boolean {
+  const { similarWords, fixedVectors } = sources.knowledge ?? {};
+  return (
+    !!similarWords &&
+    !!fixedVectors &&
+    new TaggedValues(examples, [], sources).shareWhere("like", Boolean) > SETTINGS.fixedVectors.wordShare
+  );
+}
 
 /** The templates for one task. */
 export function chooseTemplates(

@@ -16,13 +16,14 @@ export class DropoutMask {
   positions = 0;
   /** The share of the patterns that was kept. */
   share = 1;
-  vectors: TokenVectors | undefined;
+  matches: Matches | undefined;
 
   /** Keeps each match with the chance `share`: whole templates are left out, and then single matches. */
-  take({ tokenCount, features, vectors }: Matches, share: number, random: Random): this {
+  take(matches: Matches, share: number, random: Random): this {
+    const { tokenCount, features } = matches;
     this.positions = tokenCount + 1;
     this.share = share;
-    this.vectors = vectors;
+    this.matches = matches;
     this.features = withRoom(this.features, features.length + 1);
     this.ends = withRoom(this.ends, this.positions + 1);
     const perPosition = features.length / this.positions;
@@ -53,8 +54,12 @@ export class Weights {
   readonly width: number;
   /** The row of the pattern that matches everywhere. */
   readonly bias: Float32Array;
-  /** Those on the encoder's vectors, if it has a view. */
-  readonly meaning: VectorWeights | undefined;
+  /** Those on the encoder's vectors, if it has a view, or else on the shipped ones. */
+  readonly onVectors: VectorWeights | undefined;
+  readonly #kind: "vectors" | "fixedVectors";
+  readonly #random: Random;
+  /** The vectors that took part in the last scores. */
+  #vectors: TokenVectors | undefined;
   readonly #fieldCount: number;
   readonly #space: FeatureSpace;
   /** For each feature, where its row starts; 0 while it has none. */
@@ -69,7 +74,7 @@ export class Weights {
   #end: number;
   #scores = new Float32Array(0);
 
-  constructor({ space, layers, uses, view }: TrainingContext) {
+  constructor({ space, layers, uses, view, fixed, random }: TrainingContext) {
     const fieldCount = layers.length;
     this.#space = space;
     this.#fieldCount = fieldCount;
@@ -80,7 +85,11 @@ export class Weights {
     // A value has many inside tokens but one start and one end, so inside weights take smaller steps.
     this.#paces = new Float32Array(this.width).fill(1).fill(0.5, fieldCount, 2 * fieldCount);
     if (fieldCount === 1 || !uses("shared patterns")) this.#paces.fill(0, ROLES.length * fieldCount);
-    this.meaning = view && new VectorWeights(fieldCount, SETTINGS.meaning, this.#paces);
+    this.#random = random;
+    this.#kind = view ? "vectors" : "fixedVectors";
+    this.onVectors =
+      (view ?? fixed) && new VectorWeights(fieldCount, view ? SETTINGS.meaning : SETTINGS.fixedVectors, this.#paces);
+    if (fixed && !view) this.onVectors!.favourNames(fixed.fields, fixed.source);
   }
 
   /** From now on only the admitted weights change, and the biases of the first so many roles. The others stay 0. */
@@ -107,7 +116,7 @@ export class Weights {
   }
 
   /** The scores of all positions, which hold until the next call. The kept patterns stand in for those left out. */
-  score({ features, ends, positions, share, vectors }: DropoutMask): Float32Array {
+  score({ features, ends, positions, share, matches }: DropoutMask): Float32Array {
     this.#rows = withRoom(this.#rows, this.#space.size);
     this.#scores = withRoom(this.#scores, positions * this.width);
     const { width, bias } = this;
@@ -128,14 +137,16 @@ export class Weights {
       }
       for (let slot = 0; slot < width; slot++) scores[at + slot] = scores[at + slot]! / share + bias[slot]!;
     }
-    if (vectors) this.meaning?.addTo(scores, vectors);
+    const scale = this.onVectors && (share < 1 ? this.onVectors.drawScale(this.#random) : 1);
+    this.#vectors = scale ? matches![this.#kind] : undefined;
+    if (this.#vectors) this.onVectors!.addTo(scores, this.#vectors, scale);
     for (let at = 0; at < positions * width; at += width) completeScores(scores, at, this.#fieldCount);
     return scores;
   }
 
   /** One step of AdaGrad up a gradient that is laid out as the scores are. */
-  update({ features, ends, positions, vectors }: DropoutMask, gradient: Float32Array, rate: number): void {
-    if (vectors) this.meaning?.update(vectors, gradient, rate);
+  update({ features, ends, positions }: DropoutMask, gradient: Float32Array, rate: number): void {
+    if (this.#vectors) this.onVectors!.update(this.#vectors, gradient, rate);
     const { width, bias } = this;
     const rows = this.#rows;
     const { damping, leastGradient } = SETTINGS.fit;
