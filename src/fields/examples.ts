@@ -42,7 +42,7 @@ export function keptOfExamples(
   return {
     examples: examples.map(tagsOf),
     repeatedFields: [...new Set(repeated)],
-    wholeExamples: examples.map(({ pages: _, firstPage: __, boxes: ___, ...plain }) => plain),
+    wholeExamples: examples.map(({ pages, firstPage, boxes, vectors, ...plain }) => plain),
   };
 }
 

@@ -19,7 +19,8 @@ export interface TrackRecord extends PatternRecord {
 
 interface Tally {
   fires: number;
-  right: number;
+  /** How often a tag has its role there. */
+  tagged: number;
   examples: number;
   /** A hash of the positions at which it fires. */
   places: number;
@@ -65,24 +66,28 @@ function tally(
   const table = TokenAttributes.forTests([...tests.values()].flat(), { ...model, knowledge });
   const index = new PatternIndex(testsOf, table);
   const tallies = patterns.map(
-    (): Tally => ({ fires: 0, right: 0, examples: 0, places: 0, lastExample: undefined, behind: [] }),
+    (): Tally => ({ fires: 0, tagged: 0, examples: 0, places: 0, lastExample: undefined, behind: [] }),
   );
+  /** Patterns that make the same tests share a node of the index, and all that does not depend on the tags. */
+  const nodes = index.patternsAt.map(() => ({ fires: 0, places: 0 }));
   let place = 0;
   for (const example of examples) {
     const { tokens, cells } = table.read(example);
+    // Citing, and partial tags, take a look at every match. Otherwise only those at tags need one.
+    const isShared = cited === 0 && !example.partial;
     for (const [position, here] of tokens.count > 0 ? tagsByPosition(example, tokens).entries() : []) {
-      place++;
-      for (const node of index.matched.subarray(0, index.match(cells, table.row(position)))) {
-        for (const number of index.patternsAt[node]!) {
+      const hash = Math.imul(++place ^ (place << 13) ^ (Math.imul(place, 0x2c1b3c6d) >>> 15), 0x297a2d39);
+      for (let n = 0, count = index.match(cells, table.row(position)); n < count; n++) {
+        const node = index.matched[n]!;
+        if (isShared) add(nodes[node]!, 1, hash);
+        for (const number of isShared && here.length === 0 ? [] : index.patternsAt[node]!) {
           const { label, role, weight } = patterns[number]!;
-          const tag = here.find((each) => each.role === role && (each.label === label || label === ANY_FIELD));
-          if (!tag && !isComplete(example, label)) continue;
+          const tag = tagOf(here, label, role);
+          if (!tag && (isShared || !isComplete(example, label))) continue;
           const own = tallies[number]!;
-          own.fires++;
-          own.places = (Math.imul(own.places ^ (own.places >>> 15), 0x2c1b3c6d) + place) | 0;
-          if ((tag !== undefined) !== weight > 0) continue;
-          own.right++;
-          if (own.lastExample === example) continue;
+          if (!isShared) add(own, 1, hash);
+          if (tag) own.tagged++;
+          if ((tag !== undefined) !== weight > 0 || own.lastExample === example) continue;
           own.lastExample = example;
           if (own.examples++ >= cited) continue;
           const { start, end } = tag ?? tokenAt(tokens, role, position);
@@ -91,14 +96,27 @@ function tally(
       }
     }
   }
+  for (const [node, { fires, places }] of nodes.entries())
+    for (const number of index.patternsAt[node]!) add(tallies[number]!, fires, places);
   return tallies;
+}
+
+function add(tally: Pick<Tally, "fires" | "places">, fires: number, places: number): void {
+  tally.fires += fires;
+  tally.places = (tally.places + places) | 0;
+}
+
+function tagOf(tags: readonly (Span & { role: Role })[], label: string, role: Role): Span | undefined {
+  for (const tag of tags) if (tag.role === role && (tag.label === label || label === ANY_FIELD)) return tag;
+  return undefined;
 }
 
 function recordsOf(model: ModelBase, tallies: readonly Tally[]): PatternRecord[] {
   // Each field numbers its own, so that the numbers can't tie one field's words to another's in an example.
   const groups = new Map<string, Map<number, number>>();
-  return tallies.map(({ fires, right, examples, places }, index) => {
+  return tallies.map(({ fires, tagged, examples, places }, index) => {
     const { label, weight } = model.patterns[index]!;
+    const right = weight > 0 ? tagged : fires - tagged;
     if (weight <= 0 || right === 0) return { fires, right };
     const own = groups.get(label) ?? groups.set(label, new Map()).get(label)!;
     return { fires, right, examples, group: own.get(places) ?? own.set(places, own.size).size - 1 };

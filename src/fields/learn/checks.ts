@@ -3,7 +3,6 @@
 import { isComplete, type Span } from "../../text/document.js";
 import { looseText } from "../../values/index.js";
 import { profileExamples } from "../checks/profile.js";
-import { createFinder } from "../extractor.js";
 import type { Stage } from "./learner.js";
 
 export const learnChecks: Stage = (model, { examples, folds, options }) => {
@@ -11,9 +10,8 @@ export const learnChecks: Stage = (model, { examples, folds, options }) => {
   const tallies = new Map(model.fields.map((field) => [field, { filled: 0, right: 0 }]));
   // Folds that the method has not fitted on its way would take longer than all the rest.
   for (const fold of options.quick || model.method === "tplex" ? [] : folds()) {
-    const finder = createFinder(fold.model, options.knowledge);
-    for (const example of fold.heldOut) {
-      const found = finder.find(example);
+    for (const [n, found] of fold.found().entries()) {
+      const example = fold.heldOut[n]!;
       const tags = [...example.spans, ...(example.alternatives ?? []).flat()];
       for (const [field, tally] of tallies) {
         const cell = (spans: readonly Span[]): string[] =>

@@ -1,8 +1,9 @@
 import { dealFolds } from "../../numeric/folds.js";
-import type { Document, TaggedDocument } from "../../text/document.js";
+import type { Document, Span, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import { compareForReading } from "../explain/list-patterns.js";
 import { withRecords } from "../explain/track-record.js";
+import { createFinder } from "../extractor.js";
 import type { FieldModel } from "../model.js";
 import { learnChecks } from "./checks.js";
 import { learnChoice } from "./choice/index.js";
@@ -71,7 +72,14 @@ function stageInput(
   const fitFolds = (): HeldOutFold[] =>
     dealFolds(set.examples, ({ text }) => text, SETTINGS.folds)
       .filter(({ training }) => training.length > 0)
-      .map(({ training, heldOut }) => ({ model: fitPatterns(training), heldOut }));
+      .map(({ training, heldOut }) => {
+        const model = fitPatterns(training);
+        const found = (): Span[][] => {
+          const finder = createFinder(model, options.knowledge);
+          return heldOut.map((example) => finder.find(example));
+        };
+        return { model, heldOut, found };
+      });
   let folds: HeldOutFold[] | undefined;
   const untagged = options.view ? set.untagged.filter(({ vectors }) => vectors) : set.untagged;
   return { ...set, untagged, options, fitPatterns, folds: () => (folds ??= (fitted ?? fitFolds)()) };

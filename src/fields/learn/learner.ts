@@ -1,7 +1,7 @@
 // What the methods and the stages of learning are given, and what they give.
 
 import type { Knowledge, WordList } from "../../text/classes/token-class.js";
-import type { Document, TaggedDocument } from "../../text/document.js";
+import type { Document, Span, TaggedDocument } from "../../text/document.js";
 import type { MeaningView } from "../meaning/model.js";
 import type { FieldModel, ModelBase } from "../model.js";
 import type { TplexSettings } from "./tplex/settings.js";
@@ -56,6 +56,8 @@ export interface TrainingSet {
 export interface HeldOutFold {
   readonly model: FieldModel;
   readonly heldOut: readonly TaggedDocument[];
+  /** Its answer for each of those, which may be much quicker to get than its model. */
+  readonly found: () => Span[][];
 }
 
 /** A method of learning patterns. It gives its folds if it has fitted some on the way. */

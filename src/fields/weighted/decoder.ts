@@ -24,9 +24,9 @@ export class Decoder {
     this.counts = new CountWeigher(priors);
   }
 
-  /** To be called when learning has changed the priors' order. */
-  readOrder(): void {
-    for (const lattice of this.#lattices) lattice.readPriors();
+  /** To be called when learning has changed the priors of the fields that `isChanged` marks. */
+  readPriors(isChanged: Uint8Array): void {
+    for (const lattice of this.#lattices) lattice.readPriors(isChanged);
   }
 
   /** For scores that lie position after position. The segments hold until the next document. */

@@ -32,10 +32,12 @@ export class FieldOrder {
     this.weights = new Float64Array(this.fields.length * this.states);
   }
 
-  readPriors(): void {
+  /** With `isChanged`, only for the fields that it marks. */
+  readPriors(isChanged?: Uint8Array): void {
     const { fields, states, weights } = this;
     const half = states >> 1;
     for (let member = 0; member < fields.length; member++) {
+      if (isChanged && !isChanged[fields[member]!]) continue;
       const { after, rightAfter } = this.#priors[fields[member]!]!;
       let best = -Infinity;
       for (let field = 0; field < after.length; field++) best = Math.max(best, after[field]!, rightAfter[field]!);
@@ -48,9 +50,8 @@ export class FieldOrder {
     }
   }
 
-  /** The field of a state's last value, or the number of fields if it has had none. */
-  fieldOf(state: number): number {
-    const member = state % (this.states >> 1);
+  /** A member's field. For the one past the last, which stands for no value yet, it is the number of fields. */
+  fieldOf(member: number): number {
     return member < this.fields.length ? this.fields[member]! : this.#priors.length;
   }
 }
@@ -79,18 +80,29 @@ const OPENING = 3;
  *   β_i(state)   = β_{i+1}(its field, apart) + Σ_f Σ_{j > i} exp(order(state, f) + s(f, i, j)) · β_j(f, touching)
  *   P(f, i, j)   = Σ_state α_i(state) · exp(order(state, f) + s(f, i, j)) · β_j(f, touching).
  *
- * An opening is a pair (f, i), and a closing adds a j. Each position's α are rescaled to add up to about 1.
+ * An opening is a pair (f, i), and a closing adds a j. Each position's α are rescaled to add up to about 1. They are
+ * kept as a row with an entry for each member that has more than a trace, which are few however many fields there are.
  */
 export class ForwardBackward {
   readonly #onOrder: OrderListener | undefined;
   readonly #order: FieldOrder;
-  /** A row of the states' masses for each change to them. The present one starts at `#present`. */
-  #alpha: Float64Array;
+  /** An α under this is dropped. */
+  readonly #trace: number;
+  /** The entries of a row for each change to the α. The present one is from `#present` to `#end`. */
+  #members = new Int32Array(16);
+  #apart = new Float64Array(16);
+  #touching = new Float64Array(16);
+  /** Whether the next row took the entry over. */
+  #isCarried = new Uint8Array(16);
   #present = 0;
+  #end = 0;
+  /** Each member's latest entry. */
+  readonly #entryOf: Int32Array;
   readonly #beta: Float64Array;
 
-  /** For each position: its row of masses, what they were multiplied by on reaching it, and its last opening. */
-  #alphaAt = new Int32Array(0);
+  /** For each position: where its row starts and ends, what the α were multiplied by on reaching it, and its last opening. */
+  #rowStarts = new Int32Array(0);
+  #rowEnds = new Int32Array(0);
   #rescaled = new Float64Array(0);
   #lastOpening = new Int32Array(0);
 
@@ -106,48 +118,56 @@ export class ForwardBackward {
   #shares = new Float64Array(0);
   #closingCount = 0;
 
-  constructor(order: FieldOrder, onOrder?: OrderListener) {
+  constructor(order: FieldOrder, trace: number, onOrder?: OrderListener) {
     this.#onOrder = onOrder;
     this.#order = order;
+    this.#trace = trace;
     this.#beta = new Float64Array(order.states);
-    this.#alpha = new Float64Array(order.states);
+    this.#entryOf = new Int32Array(order.states >> 1);
   }
 
   begin(tokenCount: number): void {
-    const alpha = this.#alpha;
-    const { states } = this.#order;
-    for (let state = 0; state < states; state++) alpha[state] = 0;
-    alpha[states - 1] = 1;
+    this.#members[0] = this.#order.fields.length;
+    this.#apart[0] = 0;
+    this.#touching[0] = this.#end = 1;
     this.#present = this.#openingCount = this.#closingCount = 0;
     if (tokenCount < this.#rescaled.length) return;
     this.#rescaled = withRoom(this.#rescaled, tokenCount + 1);
-    this.#alphaAt = withRoom(this.#alphaAt, tokenCount + 1);
+    this.#rowStarts = withRoom(this.#rowStarts, tokenCount + 1);
+    this.#rowEnds = withRoom(this.#rowEnds, tokenCount + 1);
     this.#lastOpening = withRoom(this.#lastOpening, tokenCount + 1);
   }
 
-  /** Reaches a position with the masses as they are. */
+  /** Reaches a position with the α as they are. */
   stay(position: number): void {
-    this.#alphaAt[position] = this.#present;
+    this.#rowStarts[position] = this.#present;
+    this.#rowEnds[position] = this.#end;
     this.#rescaled[position] = 1;
     this.#lastOpening[position] = NO_OPENING;
   }
 
-  /** Reaches a position by passing a token as outside any value. Multiplies the masses by `factor`, and gives their sum. */
+  /** Reaches a position by passing a token as outside any value. Multiplies the α by `factor`, and gives their sum. */
   pass(position: number, factor: number): number {
-    const { states } = this.#order;
-    const half = states >> 1;
-    const from = this.#present;
-    const to = from + states;
-    if (to + states > this.#alpha.length) this.#alpha = withRoom(this.#alpha, to + states);
-    const alpha = this.#alpha;
+    const last = this.#end;
+    if (last + this.#entryOf.length > this.#members.length) this.#growRows();
+    const members = this.#members;
+    const apart = this.#apart;
+    const touching = this.#touching;
     let sum = 0;
-    for (let state = 0; state < half; state++) {
-      sum += alpha[to + state] = (alpha[from + state]! + alpha[from + half + state]!) * factor;
-      alpha[to + half + state] = 0;
+    let end = last;
+    for (let entry = this.#present; entry < last; entry++) {
+      const mass = (apart[entry]! + touching[entry]!) * factor;
+      this.#isCarried[entry] = +(mass > this.#trace);
+      if (mass <= this.#trace) continue;
+      members[end] = members[entry]!;
+      this.#entryOf[members[entry]!] = end;
+      sum += apart[end] = mass;
+      touching[end++] = 0;
     }
-    this.#alphaAt[position] = this.#present = to;
+    this.#present = last;
+    this.#end = end;
+    this.stay(position);
     this.#rescaled[position] = factor;
-    this.#lastOpening[position] = NO_OPENING;
     return sum;
   }
 
@@ -156,11 +176,12 @@ export class ForwardBackward {
     const opening = this.#openingCount++;
     if (opening === this.#entries.length) this.#growOpenings();
     const { states, weights } = this.#order;
-    const alpha = this.#alpha;
-    const from = this.#alphaAt[first]!;
+    const members = this.#members;
+    const at = member * states;
     let entry = 0;
-    for (let state = 0, at = member * states; state < states; state += 2) {
-      entry += alpha[from + state]! * weights[at + state]! + alpha[from + state + 1]! * weights[at + state + 1]!;
+    for (let n = this.#rowStarts[first]!, last = this.#rowEnds[first]!; n < last; n++) {
+      const state = at + members[n]!;
+      entry += this.#apart[n]! * weights[state]! + this.#touching[n]! * weights[state + (states >> 1)]!;
     }
     this.#entries[opening] = entry;
     this.#probabilities[opening] = 0;
@@ -179,14 +200,24 @@ export class ForwardBackward {
     this.#opened[closing] = opening;
     this.#afters[closing] = position;
     this.#shares[closing] = share;
-    this.#alpha[this.#present + (this.#order.states >> 1) + this.#openings[opening * OPENING + MEMBER]!]! += share;
+    const member = this.#openings[opening * OPENING + MEMBER]!;
+    let entry = this.#entryOf[member]!;
+    if (entry < this.#present || entry >= this.#end || this.#members[entry] !== member) {
+      entry = this.#entryOf[member] = this.#end++;
+      this.#rowEnds[position] = this.#end;
+      this.#members[entry] = member;
+      this.#apart[entry] = this.#touching[entry] = 0;
+    }
+    this.#touching[entry]! += share;
     return share;
   }
 
   /** Multiplies all that was noted for the position just passed to. */
   rescale(position: number, factor: number): void {
-    const alpha = this.#alpha;
-    for (let at = this.#present, last = at + this.#order.states; at < last; at++) alpha[at]! *= factor;
+    for (let entry = this.#present; entry < this.#end; entry++) {
+      this.#apart[entry]! *= factor;
+      this.#touching[entry]! *= factor;
+    }
     for (let closing = this.#closingCount - 1; closing >= 0 && this.#afters[closing] === position; closing--)
       this.#shares[closing]! *= factor;
     this.#rescaled[position]! *= factor;
@@ -197,19 +228,19 @@ export class ForwardBackward {
     const { states, fields } = this.#order;
     const half = states >> 1;
     const beta = this.#beta;
+    const members = this.#members;
+    const rowStarts = this.#rowStarts;
     const openings = this.#openings;
     const probabilities = this.#probabilities;
     let total = 0;
-    for (let state = 0; state < states; state++) total += this.#alpha[this.#present + state]!;
-    for (let state = 0; state < states; state++) beta[state] = 1 / total;
+    for (let n = this.#present; n < this.#end; n++) total += this.#apart[n]! + this.#touching[n]!;
+    for (let n = this.#present; n < this.#end; n++) beta[members[n]!] = beta[half + members[n]!] = 1 / total;
     let closing = this.#closingCount - 1;
     for (let position = end; closing >= 0 || (position >= 0 && this.#onOrder); position--) {
-      let isChanged = false;
       let opening = this.#lastOpening[position]!;
       for (; opening !== NO_OPENING; opening = openings[opening * OPENING + SIBLING]!) {
         if (probabilities[opening]! < NEGLIGIBLE) continue;
         this.#stepBack(opening, position);
-        isChanged = true;
       }
       for (; closing >= 0 && this.#afters[closing] === position; closing--) {
         const opened = this.#opened[closing]!;
@@ -219,9 +250,12 @@ export class ForwardBackward {
         if (probability >= least)
           found.add(fields[member]!, openings[opened * OPENING + FIRST]!, position, probability);
       }
+      if (position === 0 || rowStarts[position - 1] === rowStarts[position]) continue;
       const factor = this.#rescaled[position]!;
-      if (!isChanged && factor === 1) continue;
-      for (let state = 0; state < half; state++) beta[half + state] = beta[state]! *= factor;
+      for (let n = rowStarts[position - 1]!; n < rowStarts[position]!; n++) {
+        const member = members[n]!;
+        beta[half + member] = beta[member] = this.#isCarried[n] ? beta[member]! * factor : 0;
+      }
     }
   }
 
@@ -233,13 +267,27 @@ export class ForwardBackward {
     const perMass = this.#probabilities[opening]! / this.#entries[opening]!;
     const beta = this.#beta;
     const at = member * states;
-    for (let state = 0; state < states; state++) beta[state]! += perMass * weights[at + state]!;
-    if (!this.#onOrder) return;
-    for (let state = 0, from = this.#alphaAt[position]!; state < states; state++) {
-      const probability = perMass * weights[at + state]! * this.#alpha[from + state]!;
-      if (probability > NEGLIGIBLE)
-        this.#onOrder(order.fieldOf(state), order.fields[member]!, 2 * state >= states, probability);
+    const half = states >> 1;
+    const onOrder = this.#onOrder;
+    for (let n = this.#rowStarts[position]!, last = this.#rowEnds[position]!; n < last; n++) {
+      const from = this.#members[n]!;
+      const apart = perMass * weights[at + from]!;
+      const touching = perMass * weights[at + half + from]!;
+      beta[from]! += apart;
+      beta[half + from]! += touching;
+      if (!onOrder) continue;
+      const ifApart = apart * this.#apart[n]!;
+      const ifTouching = touching * this.#touching[n]!;
+      if (ifApart > NEGLIGIBLE) onOrder(order.fieldOf(from), order.fields[member]!, false, ifApart);
+      if (ifTouching > NEGLIGIBLE) onOrder(order.fieldOf(from), order.fields[member]!, true, ifTouching);
     }
+  }
+
+  #growRows(): void {
+    this.#members = withRoom(this.#members, this.#end + this.#entryOf.length);
+    this.#apart = withRoom(this.#apart, this.#members.length);
+    this.#touching = withRoom(this.#touching, this.#members.length);
+    this.#isCarried = withRoom(this.#isCarried, this.#members.length);
   }
 
   #growOpenings(): void {

@@ -15,6 +15,8 @@ const ITEMS = 3;
  * this a token would cost the square of their number.
  */
 const MOST_STARTS = 24;
+/** A reading with no value open is dropped this far outside the beam, which is more than any order of fields makes up. */
+const TRACE_BEHIND = 6;
 
 /**
  * The probability of every possible value of one layer's fields, in a semi-Markov model. A reading of a document is
@@ -60,12 +62,14 @@ export class Lattice {
   /** The open values that may end here, and their totals if they do. */
   #ending = new Int32Array(0);
   #endTotals = new Float64Array(0);
+  /** In rising order. */
+  readonly #bestStarts = new Float64Array(MOST_STARTS);
 
   constructor(priors: readonly FieldPrior[], layer: number, beam: Beam, onOrder?: OrderListener) {
     this.#priors = priors;
     this.#beam = beam;
     this.#order = new FieldOrder(priors, layer);
-    this.#masses = new ForwardBackward(this.#order, onOrder);
+    this.#masses = new ForwardBackward(this.#order, Math.exp(-beam.close - TRACE_BEHIND), onOrder);
     const { fields } = this.#order;
     this.slots = withRoom(fields, 3 * fields.length);
     this.#bestOpen = new Float64Array(priors.length);
@@ -76,9 +80,9 @@ export class Lattice {
     this.readPriors();
   }
 
-  /** To be called when learning has changed the priors. */
-  readPriors(): void {
-    this.#order.readPriors();
+  /** To be called when learning has changed the priors, of the fields that `isChanged` marks. */
+  readPriors(isChanged?: Uint8Array): void {
+    this.#order.readPriors(isChanged);
     this.#order.fields.forEach((field, member) => {
       const { lengths } = this.#priors[field]!;
       for (let length = 0; length < this.#lengthCount; length++) {
@@ -208,7 +212,13 @@ export class Lattice {
   /** Rules out all but the best of the new values. Of equal ones, the first stay. */
   #thinOut(from: number, to: number): void {
     const totals = this.#totals;
-    const best = totals.slice(from, to).sort().subarray(-MOST_STARTS);
+    const best = this.#bestStarts.fill(-Infinity);
+    for (let n = from; n < to; n++) {
+      if (totals[n]! <= best[0]!) continue;
+      let at = 0;
+      for (; at + 1 < MOST_STARTS && best[at + 1]! < totals[n]!; at++) best[at] = best[at + 1]!;
+      best[at] = totals[n]!;
+    }
     let ties = best.lastIndexOf(best[0]!) + 1;
     for (let n = from; n < to; n++) {
       if (totals[n]! < best[0]! || (totals[n] === best[0] && ties-- <= 0)) totals[n] = -Infinity;

@@ -9,6 +9,13 @@ export class Segments {
   afters: Int32Array = new Int32Array(16);
   probabilities: Float64Array = new Float64Array(16);
 
+  copy(): Segments {
+    const copy = new Segments();
+    for (let n = 0; n < this.count; n++)
+      copy.add(this.fields[n]!, this.firsts[n]!, this.afters[n]!, this.probabilities[n]!);
+    return copy;
+  }
+
   overlap(a: number, b: number): boolean {
     return this.firsts[a]! < this.afters[b]! && this.firsts[b]! < this.afters[a]!;
   }

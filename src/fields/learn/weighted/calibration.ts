@@ -18,7 +18,11 @@ export interface Fold {
 export function fitFolds(instances: readonly Instance[], fit: (instances: readonly Instance[]) => Trainer): Fold[] {
   return dealFolds(instances, ({ words }) => words.join(), SETTINGS.folds)
     .filter(({ training }) => training.length > 0)
-    .map(({ training, heldOut }) => ({ trainer: fit(training), heldOut }));
+    .map(({ training, heldOut }) => {
+      const trainer = fit(training);
+      trainer.weights.endTraining();
+      return { trainer, heldOut };
+    });
 }
 
 /** The probability of each document's likeliest value. */
@@ -38,7 +42,7 @@ export function relevantShare(folds: readonly Fold[], sample: readonly Matches[]
   folds.forEach(({ trainer, heldOut }, fold) => {
     const some = firstDocuments(
       sample.filter((_, n) => n % folds.length === fold),
-      4000,
+      SETTINGS.sorting,
     );
     if (some.length === 0) return;
     inSample += (heldOut.length * sum(bestChances(trainer, some))) / some.length;

@@ -85,7 +85,7 @@ export function distil(
   { maxPatterns, verifiable }: LearnOptions,
 ): Trainer {
   const limit = maxPatterns!;
-  const sample = firstDocuments(untagged, SETTINGS.distillation.tokens);
+  const sample = firstDocuments(untagged, SETTINGS.distillation);
   const guesses = answers(full, sample).map(
     (spans, n): Instance => ({
       ...sample[n]!,

@@ -1,5 +1,6 @@
 import { sum } from "../../../numeric/arrays.js";
 import { Decoder } from "../../weighted/decoder.js";
+import type { Segments } from "../../weighted/segments.js";
 import type { Matches } from "./features.js";
 import { firstDocuments, type Instance } from "./instance.js";
 import { SETTINGS } from "./settings.js";
@@ -41,6 +42,8 @@ class ExpectedCounts {
   readonly #trainer: Trainer;
   readonly #sample: readonly Matches[];
   readonly #scores: readonly Float32Array[];
+  /** Each document's segments before rescoring, which hold until the next shift. */
+  #decoded: Segments[] = [];
 
   constructor(trainer: Trainer, sample: readonly Matches[]) {
     this.#trainer = trainer;
@@ -53,21 +56,22 @@ class ExpectedCounts {
   shift(field: number, by: number): void {
     const { bias, width } = this.#trainer.weights;
     bias[field]! += by;
+    this.#decoded = [];
     for (const scores of this.#scores) for (let at = field; at < scores.length; at += width) scores[at]! += by;
   }
 
   /** Each field's expected number of values, the variance of that, and its expected numbers of documents with none, one and more. */
-  take(): { values: Float64Array; doubts: Float64Array; documents: Float64Array } {
+  take(keepsSegments = false): { values: Float64Array; doubts: Float64Array; documents: Float64Array } {
     const { priors, weights, context, beam } = this.#trainer;
     const decoder = new Decoder(priors, beam);
     const values = new Float64Array(priors.length);
     const doubts = new Float64Array(priors.length);
     const documents = new Float64Array(3 * priors.length);
     this.#sample.forEach(({ tokenCount, words }, n) => {
-      const segments = decoder.rescore(
-        decoder.decode(this.#scores[n]!, tokenCount, weights.width),
-        (token) => words[token]!,
-      );
+      const kept = this.#decoded[n];
+      const decoded = kept ?? decoder.decode(this.#scores[n]!, tokenCount, weights.width);
+      if (!kept && keepsSegments) this.#decoded[n] = decoded.copy();
+      const segments = decoder.rescore(kept?.copy() ?? decoded, (token) => words[token]!);
       for (let k = 0; k < segments.count; k++) {
         const probability = Math.min(1, segments.probabilities[k]!);
         values[segments.fields[k]!]! += probability;
@@ -118,7 +122,7 @@ function fitCounts(
   const smoothing = 1 + 20 / sampleSize;
   let wanted: number[][] | undefined;
   for (let step = 0; step < SETTINGS.expectations.steps; step++) {
-    const { documents } = expected.take();
+    const { documents } = expected.take(true);
     const shareOf = (field: number, k: number): number => documents[3 * field + k]! / sampleSize;
     wanted ??= complete.map((instances, field) =>
       [0, 1, 2].map((k) => {
@@ -144,10 +148,8 @@ export function matchExpectations(
   untagged: readonly Matches[],
 ): Corrections {
   const { priors, context, weights } = trainer;
-  const sample = firstDocuments(
-    untagged,
-    Math.min(SETTINGS.expectations.tokens, SETTINGS.expectations.mostScores / weights.width),
-  );
+  const { tokens, mostScores, documents } = SETTINGS.expectations;
+  const sample = firstDocuments(untagged, { tokens: Math.min(tokens, mostScores / weights.width), documents });
   const complete = priors.map((_, field) => instances.filter(({ isOpen }) => !isOpen?.[field]));
   const expected = new ExpectedCounts(trainer, sample);
   for (const { counts } of priors) counts.fill(0);

@@ -2,7 +2,8 @@
 
 import { sum } from "../../../numeric/arrays.js";
 import { seededRandom, shuffled } from "../../../numeric/random.js";
-import type { Document, TaggedDocument } from "../../../text/document.js";
+import type { Document, Span, TaggedDocument } from "../../../text/document.js";
+import { tokenise } from "../../../text/tokens.js";
 import type { WeightedModel } from "../../model.js";
 import type { HeldOutFold, LearnOptions, ModelOutline, TrainingSet } from "../learner.js";
 import { sharedWords } from "../training-set.js";
@@ -13,7 +14,7 @@ import { distil } from "./distil.js";
 import { type Corrections, matchExpectations } from "./expectation-matching.js";
 import { modelOf, narrowBeam, prune } from "./export.js";
 import { FeatureSpace, type Matches } from "./features.js";
-import { firstDocuments, type Instance, instanceOf, withAugmented } from "./instance.js";
+import { firstDocuments, type Instance, instanceOf, type TokenSpan, withAugmented } from "./instance.js";
 import { type Sample, selfTrain, settleAlternatives, sortSample, withoutView } from "./self-training.js";
 import { type Ablations, SETTINGS } from "./settings.js";
 import { chooseTemplates, suitsFixedVectors } from "./templates.js";
@@ -131,20 +132,31 @@ function finish(taught: Taught, examples: readonly TaggedDocument[]): ReturnType
   if (final !== full) matchExpectations(final, instances, relevant);
   // Where most documents have no values, one that seems to have none is not to be doubted.
   if (sample.empty.length > 0) final.allowNoValues();
-  if (!options.quick) narrowBeam(final, firstDocuments([...relevant, ...instances], SETTINGS.beams.tokens));
-  const found = answers(final, firstDocuments(relevant, SETTINGS.calibration.tokens)).flat();
+  if (!options.quick) narrowBeam(final, firstDocuments([...relevant, ...instances], SETTINGS.beams));
+  const found = answers(final, firstDocuments(relevant, SETTINGS.calibration)).flat();
   const probabilities = found.map(({ probability }) => probability);
   const calibration = calibrate(folds, corrections, instances, probabilities);
   options.onProgress?.(100, 100);
   const heldOutFolds = (): HeldOutFold[] =>
     folds.map(({ trainer, heldOut }) => {
-      prune(trainer);
+      const own = heldOut.map((instance) => examples[instances.indexOf(instance)]!);
+      let model: WeightedModel | undefined;
       return {
-        model: modelOf(trainer, outline, calibration),
-        heldOut: heldOut.map((instance) => examples[instances.indexOf(instance)]!),
+        heldOut: own,
+        found: () => answers(trainer, heldOut).map((spans, n) => inText(spans, own[n]!, outline)),
+        get model() {
+          if (!model) prune(trainer);
+          model ??= modelOf(trainer, outline, calibration);
+          return model;
+        },
       };
     });
   return { model: modelOf(final, outline, calibration), folds: options.quick ? undefined : heldOutFolds };
+}
+
+function inText(spans: readonly TokenSpan[], { text }: Document, { fields, cuts }: ModelOutline): Span[] {
+  const tokens = tokenise(text, cuts);
+  return spans.map(({ field, first, after }) => ({ ...tokens.stretch(first, after), label: fields[field]! }));
 }
 
 /** Each field goes into the first layer that holds none that it overlaps. */

@@ -37,10 +37,13 @@ export function withAugmented(instances: readonly Instance[]): Instance[] {
   return instances.flatMap((instance) => [instance, ...(instance.augmented ?? [])]);
 }
 
-/** The first documents that together reach a number of tokens. */
-export function firstDocuments<M extends Matches>(documents: readonly M[], tokens: number): M[] {
+/** The first documents that together reach a number of tokens, or else a number of documents. */
+export function firstDocuments<M extends Matches>(
+  all: readonly M[],
+  { tokens, documents }: { tokens: number; documents?: number },
+): M[] {
   let total = 0;
-  return documents.filter(({ tokenCount }) => {
+  return all.slice(0, documents).filter(({ tokenCount }) => {
     total += tokenCount;
     return total - tokenCount < tokens;
   });

@@ -86,12 +86,15 @@ export function firstPriors(
 
 /** Gathers one document's gradient for the priors' lengths and order, and then takes a step of AdaGrad. */
 export class PriorSteps {
+  /** For each field, whether its gradient has been added to. */
+  readonly isChanged: Uint8Array;
   readonly #priors: readonly LearnedPrior[];
   /** Three for each field: its lengths, `after` and `rightAfter`. */
   readonly #parts: readonly { scores: number[]; gradient: Float64Array; squares: Float64Array }[];
 
   constructor(priors: readonly LearnedPrior[]) {
     this.#priors = priors;
+    this.isChanged = new Uint8Array(priors.length);
     this.#parts = priors
       .flatMap(({ lengths, after, rightAfter }) => [lengths, after, rightAfter])
       .map((scores) => ({
@@ -102,11 +105,13 @@ export class PriorSteps {
   }
 
   length(field: number, tokens: number, amount: number): void {
+    this.isChanged[field] = 1;
     const { gradient } = this.#parts[3 * field]!;
     gradient[Math.min(tokens, gradient.length) - 1]! += amount;
   }
 
   order(from: number, to: number, touching: boolean, amount: number): void {
+    this.isChanged[to] = 1;
     this.#parts[3 * to + (touching ? 2 : 1)]!.gradient[from]! += amount;
   }
 
@@ -126,8 +131,10 @@ export class PriorSteps {
   }
 
   apply(rate: number): void {
-    for (const { scores, gradient, squares } of this.#parts) {
-      for (let n = 0; n < scores.length; n++) {
+    for (let part = 0; part < this.#parts.length; part++) {
+      const { scores, gradient, squares } = this.#parts[part]!;
+      for (let n = 0; this.isChanged[(part / 3) | 0] && n < scores.length; n++) {
+        if (gradient[n] === 0) continue;
         squares[n]! += gradient[n]! ** 2;
         scores[n]! += (rate * gradient[n]!) / Math.sqrt(squares[n]! + 1);
         gradient[n] = 0;

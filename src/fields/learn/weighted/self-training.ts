@@ -19,6 +19,9 @@ export function sortSample(
 ): Sample {
   const whole: Sample = { relevant: sample, empty: [] };
   if (sample.length < SETTINGS.sorting.fewestDocuments) return whole;
+  const share = relevantShare(folds, sample);
+  const hasFewExamples = exampleCount < SETTINGS.sorting.fewestExamples;
+  if (share > SETTINGS.sorting.nearlyAll && !hasFewExamples) return whole;
   const chances = bestChances(trainer, sample);
   const shareOver = (least: number): number => chances.filter((chance) => chance >= least).length / chances.length;
   const sorted = (least: number, most: number): Sample => ({
@@ -28,9 +31,7 @@ export function sortSample(
   // Folds of so few examples show little. But if the model is sure of some documents, and few lie between those and
   // the ones it makes nothing of, the pile has regular forms of which the examples show only some.
   const [sure, likely] = [shareOver(0.8), shareOver(0.5)];
-  if (exampleCount < SETTINGS.sorting.fewestExamples && sure > 2 * (likely - sure) && likely < 0.95)
-    return sorted(0.5, 0.5);
-  const share = relevantShare(folds, sample);
+  if (hasFewExamples && sure > 2 * (likely - sure) && likely < 0.95) return sorted(0.5, 0.5);
   if (share > SETTINGS.sorting.nearlyAll) return whole;
   // Documents with nothing to find still score a little, so the share comes out too high.
   const least = Math.max(0.3, chances.toSorted((a, b) => b - a)[Math.floor(share ** 1.25 * sample.length)]!);

@@ -23,7 +23,7 @@ export type Part = (typeof PARTS)[number];
 /** Whether a part is used. */
 export type Ablations = (part: Part) => boolean;
 
-/** Training needs this one, since dropout makes scores noisy. So do models of a few large weights. */
+/** A model of a few large weights needs this one. */
 const wide: Beam = { open: 12, close: 8, rival: 12 };
 /** For a model of many small weights, this loses under 0.1 of F1 to the wide one. */
 const usual: Beam = { open: 6, close: 5, rival: 5.5 };
@@ -94,6 +94,9 @@ export const SETTINGS = {
     fewestDocuments: 10,
     /** Folds of fewer examples than this show little. */
     fewestExamples: 5,
+    /** Budgets, for each fold. */
+    tokens: 4000,
+    documents: 100,
   },
   /** Tuned on the corpora. */
   expectations: {
@@ -105,6 +108,7 @@ export const SETTINGS = {
     steps: 2,
     /** Budgets. The sample's scores are held in memory, and more of them would hardly change the result. */
     tokens: 20_000,
+    documents: 400,
     mostScores: 1_500_000,
   },
   /** Tuned on the corpora. */
@@ -156,6 +160,8 @@ export const SETTINGS = {
   beams: {
     wide,
     usual,
+    /** Dropout makes scores noisy. */
+    training: { open: 9, close: 7, rival: 9 } as Beam,
     /** From the fastest to the safest. */
     narrower: [{ open: 3.5, close: 3.5, rival: 3 }, { open: 4.5, close: 4, rival: 4 }, usual] as Beam[],
     /** A beam may change at most this share of the answers. */
@@ -164,8 +170,9 @@ export const SETTINGS = {
     usualTolerance: 0.03,
     /** Fewer answers than this can't show that a narrower beam is safe. */
     fewestAnswers: 60,
-    /** A budget. */
+    /** Budgets. */
     tokens: 12_000,
+    documents: 250,
   },
   /** Tuned on the corpora. The best threshold for F1 is about half the F1 that is reached. */
   threshold: 0.3,
@@ -175,7 +182,8 @@ export const SETTINGS = {
     slope: 0.55,
     /** The folds' verdict counts as much as this many documents that agree with the usual intercept of 0. */
     usualDocuments: 5,
-    /** A budget. */
+    /** Budgets. */
     tokens: 5000,
+    documents: 250,
   },
 } as const;

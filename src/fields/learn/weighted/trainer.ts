@@ -28,6 +28,8 @@ export class Trainer {
   readonly #priorSteps: PriorSteps;
   readonly #ordered: Decoder;
   readonly #unordered: Decoder;
+  /** The fields whose priors have changed since that was last used. */
+  readonly #isStale: Uint8Array;
   /** For each field, how much an unknown stretch counts as no value. */
   readonly #doubts: readonly number[];
   readonly #mask = new DropoutMask();
@@ -39,10 +41,11 @@ export class Trainer {
     this.weights = new Weights(context);
     this.priors = firstPriors(context, instances, this.weights.bias);
     this.#priorSteps = new PriorSteps(this.priors);
-    this.#ordered = new Decoder(this.priors, SETTINGS.beams.wide, (from, to, touching, probability) =>
+    this.#ordered = new Decoder(this.priors, SETTINGS.beams.training, (from, to, touching, probability) =>
       this.#priorSteps.order(from, to, touching, -probability),
     );
-    this.#unordered = new Decoder(this.priors, SETTINGS.beams.wide);
+    this.#unordered = new Decoder(this.priors, SETTINGS.beams.training);
+    this.#isStale = new Uint8Array(layers.length);
     // With no document that shows where a field is not, nothing else would stop it from taking every stretch.
     this.#doubts = layers.map((_, field) => (instances.every(({ isOpen }) => isOpen?.[field]) ? 0.1 : 0));
   }
@@ -77,6 +80,10 @@ export class Trainer {
     const scores = this.score(instance, keep);
     this.#gradient = withRoom(this.#gradient, (tokenCount + 1) * width).fill(0, 0, (tokenCount + 1) * width);
     const decoder = withPriors ? this.#ordered : this.#unordered;
+    if (!withPriors && this.#isStale.includes(1)) {
+      decoder.readPriors(this.#isStale);
+      this.#isStale.fill(0);
+    }
     const { count, fields, firsts, afters, probabilities } = decoder.decode(scores, tokenCount, width);
     for (let n = 0; n < count; n++) {
       const [field, first, after, probability] = [fields[n]!, firsts[n]!, afters[n]!, probabilities[n]!];
@@ -93,8 +100,10 @@ export class Trainer {
     if (!instance.isWhole) return;
     this.#priorSteps.reading(instance.values);
     this.#priorSteps.apply(rate);
-    this.#ordered.readOrder();
-    this.#unordered.readOrder();
+    const { isChanged } = this.#priorSteps;
+    this.#ordered.readPriors(isChanged);
+    for (let field = 0; field < isChanged.length; field++) this.#isStale[field]! |= isChanged[field]!;
+    isChanged.fill(0);
   }
 
   /**

@@ -109,6 +109,12 @@ export class Weights {
     this.#squares[this.#rows[feature]! + slot] = 0;
   }
 
+  /** Frees what only training needs, which with hundreds of fields is gigabytes. */
+  endTraining(): void {
+    this.#squares = new Float32Array(0);
+    this.#weights = this.#weights.slice(0, this.#end);
+  }
+
   /** A feature's weights, or undefined if training has not touched them. */
   of(feature: number): Float32Array | undefined {
     const row = this.#rows[feature];
