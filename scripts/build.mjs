@@ -11,7 +11,8 @@ const forNode = {
   outdir: "dist",
   bundle: true,
   // What nearly every run loads is a development dependency, and so bundled: Node is slow to load many small files.
-  external: Object.keys(dependencies),
+  // So is zod, which is installed only because the declarations name its types.
+  external: Object.keys(dependencies).filter((name) => name !== "zod"),
   mainFields: ["module", "main"],
   metafile: true,
   format: "esm",

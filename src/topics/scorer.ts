@@ -1,5 +1,5 @@
 import { indexOfGreatest, softmax, sum } from "../numeric/arrays.js";
-import { InputError, option } from "../text/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { type TopicModel, topicWeight, type WordRow } from "./model.js";
 import { countWords, wordWeight } from "./words.js";
 
@@ -64,7 +64,7 @@ export class TopicScorer {
       const problem = `The model was learned with the encoder "${encoder?.name}".`;
       throw new InputError("needs-vector", {
         problem,
-        fix: `Give each text's sentence vector as ${option("vector")}.`,
+        fix: 'Give each text its sentence vector, as "vector".',
       });
     }
     const byVector = (column: number): number =>

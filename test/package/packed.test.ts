@@ -48,7 +48,8 @@ test("the install, with all that it depends on, is under 250 MB", () => {
 test("every dependency is used", async () => {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const code = await shell('git grep -h -E "import|require|from" -- src', ".");
-  const libraries = Object.keys(dependencies).filter((name) => !name.startsWith("@types/"));
+  // Types and OCR's data are never imported.
+  const libraries = Object.keys(dependencies).filter((name) => !/^@(?:types|tesseract\.js-data)\//.test(name));
   expect(libraries.filter((name) => !new RegExp(`"${name}["/]`).test(code))).toEqual([]);
 });
 
