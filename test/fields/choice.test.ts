@@ -84,6 +84,17 @@ describe("from a ledger of invoices in one layout", () => {
     expect(table["docs/us.txt"]).toEqual(["Pellam Freight Inc.", "55120", "May 19, 2026", "310.00"]);
   });
 
+  test("a short model has only a few weights that can be checked by eye", async () => {
+    const other = invoice(5).text.replace("A-445", "B-77").replace("330.00", "331.50");
+    const w = workspace({ ...INVOICES, "new.txt": other });
+    await w.output("learn docs -e ledger.csv --verifiable --max-patterns 8 -o model.json");
+    const rules = (await w.output("rules model.json --json --label total")).trim().split("\n");
+    expect(rules.length).toBeLessThanOrEqual(8);
+    expect(rules.join()).toContain("a usual caption for the total");
+    const table = cellsOf(await w.output("extract new.txt --model model.json --no-check"));
+    expect(table["new.txt"]).toEqual(["Elsby Felt Ltd", "B-77", "18 March 2026", "331.50"]);
+  });
+
   test("the model is readable, says why and why not, and holds nothing of a lone untagged document", async () => {
     const w = workspace(INVOICES);
     await w.output("learn docs -e ledger.csv -o model.json");

@@ -129,7 +129,7 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
     if (model.items?.table && model.items.columns.includes(field)) return [];
     const weights = listChoiceWeights(model, field);
     const choice = weights.length > 0 ? choiceLines(weights, isWhole ? weights.length : (top ?? 12), output) : [];
-    if (choice.length > 0 && !isWhole) return choice;
+    if (choice.length > 0 && (!isWhole || sizeOf(field) === 0)) return choice;
     return [
       ...choice,
       `${field === ANY_FIELD ? `${field} (these count for every field)` : field}: ${isWhole ? "all" : `the ${own.length} that matter most of`} ${counted(sizeOf(field), "pattern")}`,

@@ -63,7 +63,7 @@ export class Chooser implements Step {
   constructor(choice: ChoiceModel, context: StepContext) {
     this.#choice = choice;
     this.#context = context;
-    this.#sources = { knowledge: context.knowledge, rarityOf: rarityIn(choice) };
+    this.#sources = { knowledge: choice.isShort ? undefined : context.knowledge, rarityOf: rarityIn(choice) };
     const numbers = choice.fields.map(({ weights }) => weights.map(([name, detail]) => this.#index.add(name, detail)));
     this.#weights = choice.fields.map(({ weights }, field) => {
       const own = new Float64Array(this.#index.pieces.length);
@@ -73,7 +73,7 @@ export class Chooser implements Step {
   }
 
   apply(document: Document, values: Value[]): Value[] {
-    if (document.text.length > LONGEST) return values;
+    if (this.#isTooLong(document)) return values;
     const chosen = this.weigh(document)
       .filter(({ chosen }) => chosen)
       .map(({ start, end, label, confidence }) => ({
@@ -95,13 +95,13 @@ export class Chooser implements Step {
 
   /** The best place of each value that had a chance, with that value's probability. */
   weigh(document: Document): WeighedCandidate[] {
-    if (document.text.length <= LONGEST) return this.#read(document).weighed;
+    if (!this.#isTooLong(document)) return this.#read(document).weighed;
     return this.#context.finder.weigh(document).filter(({ label }) => this.#decides(label));
   }
 
   evidenceFor(document: Document, span: Span): readonly NamedEvidence[] | undefined {
     const field = this.#choice.fields.findIndex(({ field }) => field === span.label);
-    if (field < 0 || document.text.length > LONGEST) return undefined;
+    if (field < 0 || this.#isTooLong(document)) return undefined;
     const set = this.#read(document).sets[field]!;
     const distance = ({ start, end }: Stretch): number => Math.abs(start - span.start) + Math.abs(end - span.end);
     const nearest = set.candidates.filter((each) => overlap(each, span)).sort((a, b) => distance(a) - distance(b))[0];
@@ -113,13 +113,17 @@ export class Chooser implements Step {
     });
   }
 
+  #isTooLong({ text }: Document): boolean {
+    return text.length > LONGEST && !this.#choice.isShort;
+  }
+
   #decides(label: string): boolean {
     return this.#choice.fields.some(({ field }) => field === label);
   }
 
   #read(document: Document): { sets: CandidateSet[]; weighed: WeighedCandidate[] } {
     if (this.#last?.document === document) return this.#last;
-    const proposals = this.#context.finder.weigh(document);
+    const proposals = this.#choice.isShort ? [] : this.#context.finder.weigh(document);
     const evidence = new DocumentEvidence(
       new Words(document),
       (name, detail) => this.#index.find(name, detail),

@@ -42,6 +42,8 @@ const chosenField = z.strictObject({
 
 export const choiceSchema = z.strictObject({
   fields: z.array(chosenField),
+  /** Whether these fields have few weights, and no patterns. */
+  isShort: z.optional(z.boolean()),
   /** The words that most documents have, and those that several have. All others are rare. */
   commonWords: z.array(z.string()),
   sharedWords: z.array(z.string()),

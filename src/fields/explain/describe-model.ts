@@ -18,7 +18,8 @@ import { inExamples, KINDS, NAMES, neighbours, opensWithMark, quoted } from "./r
 /** A model with no more patterns than this in any field can be read line by line. */
 const SHORT_MODEL = 60;
 
-export function isShort({ patterns }: Pick<ModelBase, "patterns">): boolean {
+export function isShort({ patterns, choice }: Pick<ModelBase, "patterns" | "choice">): boolean {
+  if (choice && !choice.isShort) return false;
   return [...countEach(patterns.map(({ label }) => label)).values()].every((count) => count <= SHORT_MODEL);
 }
 

@@ -7,9 +7,12 @@ import { chooseValues, closeValue } from "../../choice/choose.js";
 import { type CandidateSet, type EvidenceIndex, evidenceOf, scoresOf } from "../../choice/evidence.js";
 import type { ChosenField, FieldForm } from "../../choice/model.js";
 import type { Meaning } from "../../choice/usual-captions.js";
-import { copyOf, fit, type Instance, type Kinds, pruned, type Weights } from "./fit.js";
+import { copyOf, distil, fit, type Instance, type Kinds, pruned, type Weights } from "./fit.js";
 import { meaningOf, priorsFor } from "./priors.js";
 import { RATES, SETTINGS } from "./settings.js";
+
+/** The kinds of evidence that a person can't check against one document, and that a short model leaves out. */
+const OBSCURE = /-like$|name$|rarity$|^patterns$|^letters-left$/;
 
 /** All that is known of one field while it is learned. */
 export interface FieldTask extends Pick<ChosenField, "field" | "unlike"> {
@@ -103,11 +106,12 @@ function evidenceOfValues({ set, wanted }: Instance, { evidence }: Weights): Set
   return new Set(best.flatMap((at) => evidenceOf(set, at)));
 }
 
-/** Besides the priors, only evidence that `mayKeep` allows goes into the model. */
+/** Besides the priors, only evidence that `mayKeep` allows goes into the model, and at `most` so many pieces. */
 export function learnField(
   task: FieldTask,
   index: EvidenceIndex,
   mayKeep: (number: number) => boolean,
+  most: number | undefined,
   random: Random,
 ): ChosenField {
   const priors = priorWeights(task, index);
@@ -120,7 +124,7 @@ export function learnField(
   };
   const rough = fitted(task.examples, 0.1);
   const examples = task.examples.map((instance) => pruned(instance, rough, SETTINGS.keptOfExample));
-  const weights = fitted(examples, 1);
+  let weights = fitted(examples, 1);
   const untagged = task.untagged.map(
     (set) =>
       pruned({ set, wanted: [], ignored: [], isComplete: false, weight: 1 }, weights, SETTINGS.keptOfUntagged).set,
@@ -130,11 +134,17 @@ export function learnField(
     fit(weights, [...examples, ...guessed(untagged, weights)], kinds, SETTINGS.selfTraining, random);
     matchCounts(weights, examples, untagged);
   }
-  const support = countEach(examples.flatMap((instance) => [...evidenceOfValues(instance, weights)]));
-  const kept = [...weights.evidence.keys()].filter(
+  const allowed = [...weights.evidence.keys()].filter(
     (number) =>
       Math.abs(weights.evidence[number]!) >= SETTINGS.leastWeight && (mayKeep(number) || priors.evidence[number] !== 0),
   );
+  if (most !== undefined) {
+    const plain = allowed.filter((number) => !OBSCURE.test(index.pieces[number]![0]));
+    weights = distil(weights, [...examples, ...guessed(untagged, weights)], plain, most, random);
+    matchCounts(weights, examples, untagged);
+  }
+  const kept = allowed.filter((number) => weights.evidence[number] !== 0);
+  const support = countEach(examples.flatMap((instance) => [...evidenceOfValues(instance, weights)]));
   return {
     field: task.field,
     ...task.form,

@@ -121,3 +121,33 @@ export function pruned(instance: Instance, { evidence }: Weights, count: number)
     ignored: ignored.flatMap((at) => moved.get(at) ?? []),
   };
 }
+
+/**
+ * Weights for at most `count` of the `allowed` pieces of evidence, fitted anew. Each round adds those that the gradient
+ * pulls hardest the way that the teacher has them.
+ */
+export function distil(
+  teacher: Weights,
+  instances: readonly Instance[],
+  allowed: readonly number[],
+  count: number,
+  random: Random,
+): Weights {
+  const weights = { evidence: new Float64Array(teacher.evidence.length), none: teacher.none.map(() => 0) };
+  const isOpen = new Uint8Array(teacher.evidence.length);
+  const { rounds, rate, schedule } = SETTINGS.distillation;
+  for (let round = 1, open = 0; round <= rounds; round++) {
+    // One epoch of tiny steps moves each weight by its gradient.
+    const probe = copyOf(weights);
+    fit(probe, instances, { kindOf: isOpen, rates: Float64Array.of(1e-4, 0) }, { ...schedule, epochs: 1 }, random);
+    const gain = (number: number): number => probe.evidence[number]! * teacher.evidence[number]!;
+    const added = allowed
+      .filter((number) => !isOpen[number] && gain(number) > 0)
+      .sort((a, b) => gain(b) - gain(a))
+      .slice(0, Math.ceil((count * round) / rounds) - open);
+    for (const number of added) isOpen[number] = 1;
+    open += added.length;
+    fit(weights, instances, { kindOf: isOpen, rates: Float64Array.of(0, rate) }, schedule, random);
+  }
+  return weights;
+}

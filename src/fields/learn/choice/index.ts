@@ -42,7 +42,7 @@ function rarityLists(documents: readonly Words[]): Omit<ChoiceModel, "fields"> {
 
 /** With pages, a ledger or a table, the question is which value fills a cell. Tags in running text ask for each mention. */
 function chosenFields({ examples, outline, hasLedger, options }: StageInput): string[] {
-  if (options.method === "tplex" || options.maxPatterns !== undefined) return [];
+  if (options.method === "tplex") return [];
   const isOfCells = hasLedger || examples.some(({ boxes }) => boxes);
   const layouts = new Map(
     examples.filter(({ text }) => /\S(?:\t| {2}) *\S/.test(text)).map((each) => [each, new Layout(each)]),
@@ -66,6 +66,7 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
   const { examples, options } = input;
   const fields = chosenFields(input);
   if (fields.length === 0) return model;
+  const isShort = options.maxPatterns !== undefined;
   const random = seededRandom(options.seed ?? 0);
   const sample = sampleOf(input.untagged, options.quick ? SETTINGS.quick : 1, random);
   const words = new Map([...examples, ...sample].map((document) => [document, new Words(document)]));
@@ -75,12 +76,13 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
     );
     const form = formOf(values);
     const unlike = fields.filter((other) => areUnlike(examples, field, other));
-    return form ? [{ field, form, unlike, examples: [], untagged: [] }] : [];
+    // A short model has no patterns to propose the stretches of free text.
+    return form && !(isShort && form.form?.mayStartSmall) ? [{ field, form, unlike, examples: [], untagged: [] }] : [];
   });
   if (tasks.length === 0) return model;
 
   const rarity = rarityLists([...words.values()]);
-  const sources = { knowledge: options.knowledge, rarityOf: rarityIn(rarity) };
+  const sources = { knowledge: isShort ? undefined : options.knowledge, rarityOf: rarityIn(rarity) };
   const index = new EvidenceIndex();
   // For each piece of evidence, the one untagged document that has it. The model must not hold those.
   const owners: (Document | undefined)[] = [];
@@ -93,19 +95,22 @@ export function learnChoice(model: FieldModel, input: StageInput): FieldModel {
     options.onProgress?.(100, 100);
     return new DocumentEvidence(words.get(document)!, numberOf, sources);
   };
-  const heldOut = heldOutProposals(input);
+  const heldOut = isShort ? undefined : heldOutProposals(input);
   for (const example of examples) {
-    const [evidence, proposals] = [evidenceOf(example), byField(heldOut.get(example.text) ?? [])];
+    const [evidence, proposals] = [evidenceOf(example), byField(heldOut?.get(example.text) ?? [])];
     for (const task of tasks)
       task.examples.push(...instancesOf(example, evidence, task.field, task.form, proposals.get(task.field) ?? []));
   }
   const finder = createFinder(model, options.knowledge);
   for (const document of sample) {
-    const [evidence, proposals] = [evidenceOf(document, document), byField(finder.weigh(document))];
+    const [evidence, proposals] = [evidenceOf(document, document), byField(isShort ? [] : finder.weigh(document))];
     for (const task of tasks) task.untagged.push(evidence.candidateSet(task.form, proposals.get(task.field) ?? []));
   }
   const chosen = tasks
     .filter((task) => task.examples.some(({ wanted }) => wanted.length > 0))
-    .map((task) => learnField(task, index, (number) => owners[number] === undefined, random));
-  return chosen.length > 0 ? { ...model, choice: { fields: chosen, ...rarity } } : model;
+    .map((task) => learnField(task, index, (number) => owners[number] === undefined, options.maxPatterns, random));
+  if (chosen.length === 0) return model;
+  if (!isShort) return { ...model, choice: { fields: chosen, ...rarity } };
+  const patterns = model.patterns.filter(({ label }) => !chosen.some(({ field }) => field === label));
+  return { ...model, patterns, choice: { fields: chosen, isShort, commonWords: [], sharedWords: [] } };
 }

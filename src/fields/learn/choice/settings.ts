@@ -29,6 +29,8 @@ export const SETTINGS = {
   /** An untagged document teaches that it has no further value if those left have less than this chance. */
   mostDoubt: 0.4,
   rounds: 3,
+  /** For a short model. Its few weights must grow large, so they learn `rate` times as fast. */
+  distillation: { rounds: 12, rate: 4, schedule: { epochs: 6, keep: 1, powers: [1, 1] } },
   /** An untagged document teaches its value if that is at least this likely. */
   leastToTeach: 0.8,
   /** What all the untagged documents weigh together, in examples. */
