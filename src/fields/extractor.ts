@@ -3,7 +3,8 @@ import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, TaggedDocument, Value } from "../text/document.js";
 import { InputError } from "../text/input-error.js";
 import { wholeNumbersStep } from "./checks/profile.js";
-import { chooserStep } from "./choice/chooser.js";
+import { choiceStep } from "./choice/step.js";
+import { columnsStep } from "./columns.js";
 import { ExampleIndex } from "./examples.js";
 import type { Finder, Step, StepContext } from "./finder.js";
 import { numberLikeTags, settleItems } from "./items/numbering.js";
@@ -27,7 +28,8 @@ export interface ExtractOptions {
 
 /** The steps of the optional parts, in the order in which they run. Each gives nothing for a model without its part. */
 const STEPS: readonly ((model: FieldModel, context: StepContext) => Step | undefined)[] = [
-  chooserStep,
+  columnsStep,
+  choiceStep,
   itemsStep,
   sumsStep,
   wholeNumbersStep,

@@ -56,6 +56,7 @@ const outline = {
 const parts = {
   checks: z.optional(checksSchema),
   choice: z.optional(choiceSchema),
+  withinColumns: z.optional(words),
   meaning: z.optional(meaningSchema),
   vectorWeights: z.optional(packedSchema),
   items: z.optional(itemsSchema),

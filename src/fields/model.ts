@@ -85,6 +85,8 @@ export interface ModelBase {
   readonly items?: ItemsModel | undefined;
   readonly identities?: readonly Identity[] | undefined;
   readonly choice?: ChoiceModel | undefined;
+  /** The fields whose values are parted at a gap between columns. */
+  readonly withinColumns?: readonly string[] | undefined;
   // These two are learned and applied along with the patterns, since they add to their scores.
   readonly meaning?: MeaningModel | undefined;
   /** The weights on the shipped word vectors. */

@@ -198,6 +198,22 @@ test("a field may have a few values, and none runs across two columns", () => {
   ]);
 });
 
+test("a list's values are parted where they would run across two columns of a table", () => {
+  const names = "Ila Brenn,Oro Vask,Pim van Sutter,Una Drell,Teo Marn,Ada Mae Krell,Jon Pyle".split(",");
+  const examples = [0, 1, 2].map((turn) => {
+    const text = [...names.slice(turn), ...names.slice(0, turn)].map((name, n) => `${n + 1}\t${name}\n`).join("");
+    const spans = names.map((name) => ({
+      start: text.indexOf(name),
+      end: text.indexOf(name) + name.length,
+      label: "guest",
+    }));
+    return { id: `${turn}`, text, spans };
+  });
+  const extractor = new Extractor(parseModel(formatModel(learn(examples, []))));
+  const found = extractor.extract({ id: "new", text: "1\tEva Lorn\tUma Reed\n2\tNils Hagg\n" });
+  expect(found.map(({ text }) => text)).toEqual(["Eva Lorn", "Uma Reed", "Nils Hagg"]);
+});
+
 test("the longest usual caption counts, and one survives a slip of OCR", () => {
   const meanings = (words: string, slips = false) =>
     findCaptions(words.split(" "), slips).map(({ meaning }) => meaning);

@@ -1,3 +1,5 @@
+import { listItemWeights } from "../../fields/items/wording.js";
+import type { FieldModel } from "../../fields/model.js";
 import { areTopicSeeds } from "../../formats/examples/seeds.js";
 import { isStandardOutput } from "../../formats/files/output.js";
 import { checkOutput, readTextFile, saveFile } from "../../formats/index.js";
@@ -24,6 +26,12 @@ export async function readWordLists({ wordList = [] }: LearnCall): Promise<WordL
 }
 
 /** Learns for a command, and says from what. */
+/** As `rules --json` lists them. */
+function sizeOf(model: FieldModel): number {
+  const chosen = model.choice?.fields.flatMap(({ weights }) => weights) ?? [];
+  return model.patterns.length + chosen.length + listItemWeights(model).length;
+}
+
 export async function learnAndReport(
   inputs: readonly string[],
   call: LearnCall & LearnFromFilesOptions,
@@ -56,7 +64,7 @@ export async function learn(
   const { model } = await learnAndReport(inputs, { ...call, exclude, onProblem: runReports("Reading").onProblem });
   await saveModel(output, model);
   if (!isStandardOutput(output))
-    note(`Saved ${counted(model.patterns.length, "pattern")} to ${output}. To read them: gleanery rules ${output}`);
+    note(`Saved ${counted(sizeOf(model), "pattern")} to ${output}. To read them: gleanery rules ${output}`);
   note(
     "The model holds words and short phrases of the examples, words that several documents share, and where the tags " +
       "stand. It holds no document's text or name.",

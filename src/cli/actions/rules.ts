@@ -151,7 +151,7 @@ export async function listFieldPatterns(whole: FieldModel, inputs: readonly stri
       ...describeItems(model, fields),
       ...sections,
       ...(isWhole ? describeWordGroups(model) : []),
-      ...legend,
+      ...(listed.length > 0 ? legend : []),
     ],
     output,
   );

@@ -1,6 +1,7 @@
 import { dealFolds } from "../../numeric/folds.js";
 import type { Document, Span, TaggedDocument } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
+import { fieldsWithinColumns } from "../columns.js";
 import { compareForReading } from "../explain/list-patterns.js";
 import { withRecords } from "../explain/track-record.js";
 import { createFinder } from "../extractor.js";
@@ -19,8 +20,13 @@ export type { LearnOptions } from "./learner.js";
 
 const METHODS: Readonly<Record<FieldModel["method"], Learner>> = { weighted: learnWeighted, tplex: learnTplex };
 
+const learnColumns: Stage = (model, { examples }) => {
+  const withinColumns = fieldsWithinColumns(examples, model.fields);
+  return withinColumns.length > 0 ? { ...model, withinColumns } : model;
+};
+
 /** The stages that learn the optional parts, in order, once the patterns are learned. */
-const STAGES: readonly Stage[] = [learnChoice, learnItems, learnIdentities, learnChecks];
+const STAGES: readonly Stage[] = [learnColumns, learnChoice, learnItems, learnIdentities, learnChecks];
 
 /**
  * Learns the examples' fields, from them and from the untagged documents.

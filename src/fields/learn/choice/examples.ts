@@ -2,13 +2,13 @@
 
 import { sum } from "../../../numeric/arrays.js";
 import { isComplete, overlap, type Span, type TaggedDocument } from "../../../text/document.js";
-import type { Layout } from "../../../text/layout.js";
+import type { Layout, Row } from "../../../text/layout.js";
 import { codeKindOf } from "../../../values/codes.js";
 import { columnType, findValues, looseText, valueKeys } from "../../../values/index.js";
 import { isMidway } from "../../choice/candidates.js";
 import type { DocumentEvidence } from "../../choice/evidence.js";
 import type { FieldForm, TextForm } from "../../choice/model.js";
-import { Gap, hasLetters, type Word, type Words } from "../../choice/words.js";
+import { Gap, hasLetters, isProse, type Word, type Words } from "../../choice/words.js";
 import type { WeighedCandidate } from "../../model.js";
 import type { Instance } from "./fit.js";
 import { SETTINGS } from "./settings.js";
@@ -89,7 +89,7 @@ export function hasFewValues(examples: readonly TaggedDocument[], field: string)
   );
 }
 
-/** Whether most of a field's values stand in a table, under a heading and with no caption of their own before them. */
+/** Whether most of a field's values stand in a table, under a heading and in a row without captions. */
 export function standsInTables(
   examples: readonly TaggedDocument[],
   layouts: ReadonlyMap<TaggedDocument, Layout>,
@@ -101,8 +101,9 @@ export function standsInTables(
       if (!layout) return false;
       const [row, cell] = [layout.rowAt(span!.start), layout.cellAt(span!.start)];
       const [above] = layout.column(cell, row, -1, 3);
-      const hasCaption = example.text.slice(row.start, span!.start).trimEnd().endsWith(":");
-      return row.cells.length > 1 && !hasCaption && cell.words.length <= 8 && (above?.row.cells.length ?? 0) > 1;
+      const isOfTable = ({ start, end, cells }: Row): boolean =>
+        cells.length > 1 && !cells.some(isProse) && !/\p{L} ?:/u.test(example.text.slice(start, end));
+      return isOfTable(row) && above !== undefined && isOfTable(above.row);
     }),
   );
   return 2 * inTable.filter(Boolean).length > inTable.length;

@@ -5,9 +5,9 @@ import { type Random, seededRandom, shuffled } from "../../../numeric/random.js"
 import { compareText, type Document } from "../../../text/document.js";
 import { Layout } from "../../../text/layout.js";
 import { byField } from "../../cells.js";
-import { rarityIn } from "../../choice/chooser.js";
 import { DocumentEvidence, EvidenceIndex } from "../../choice/evidence.js";
 import type { ChoiceModel } from "../../choice/model.js";
+import { rarityIn } from "../../choice/step.js";
 import { hasLetters, Words } from "../../choice/words.js";
 import { createFinder } from "../../extractor.js";
 import type { FieldModel, WeighedCandidate } from "../../model.js";

@@ -52,7 +52,7 @@ function withoutTaken(
 }
 
 /** Chooses the values of a model's `choice` fields among each document's candidates. */
-export class Chooser implements Step {
+export class ChoiceStep implements Step {
   readonly #choice: ChoiceModel;
   readonly #context: StepContext;
   readonly #sources: ContentSources;
@@ -151,6 +151,6 @@ export class Chooser implements Step {
   }
 }
 
-export function chooserStep({ choice }: FieldModel, context: StepContext): Step | undefined {
-  return choice && new Chooser(choice, context);
+export function choiceStep({ choice }: FieldModel, context: StepContext): Step | undefined {
+  return choice && new ChoiceStep(choice, context);
 }
