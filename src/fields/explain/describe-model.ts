@@ -136,6 +136,7 @@ export function describeField(
 export type UsualPlace = (tokens: Tokens, first: number) => string | undefined;
 
 export function usualPlace(model: ModelBase, field: string, knowledge: Knowledge | undefined): UsualPlace | undefined {
+  if (model.choice?.fields.some((own) => own.field === field)) return undefined;
   const total = exampleCountOf(model);
   const habits = habitsOf(model, field, knowledge).filter(
     ({ verb, object }) => verb === "follows" && /\p{L}/u.test(object),
