@@ -90,6 +90,14 @@ test("the examples' arithmetic is found, and a misprint breaks it", async () => 
   ]);
 });
 
+test("a count and a price that OCR has joined are parted by their product", async () => {
+  const { text, items } = invoice(7);
+  const joined = text.replace(new RegExp(`${items[0][1]} +${items[0][2]}`), (found) =>
+    found.replace(/ +/, "").padStart(found.length),
+  );
+  expect([joined === text, itemsOf(await learnInvoices(), { text: joined })]).toEqual([false, items]);
+});
+
 test("rules and explain say how items are found", async () => {
   const invoices = await learnInvoices();
   const lines = describeItems(invoices, invoices.fields).join("\n");

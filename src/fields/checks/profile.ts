@@ -12,6 +12,7 @@ import {
 import { CODE_KINDS, type CodeKind, codeKindOf } from "../../values/codes.js";
 import { type ColumnType, columnType, readValue } from "../../values/index.js";
 import { foldMentions } from "../cells.js";
+import type { ItemsModel } from "../items/model.js";
 import { type UsualWording, usualWording, wordingSchema } from "./wording.js";
 
 export interface FieldProfile {
@@ -155,10 +156,14 @@ function wholeNumbers<S extends Span>(span: S, text: string): S {
 /** A value never starts or ends inside a number, unless the examples' do: `4.937,` of `4.937,19` is another amount. */
 export function wholeNumbersStep({
   checks,
+  items,
 }: {
+  readonly items?: ItemsModel | undefined;
   readonly checks?: ChecksModel | undefined;
 }): { apply(document: Document, values: Value[]): Value[] } | undefined {
   const exempt = new Set(checks?.fields.filter(({ cutsNumbers }) => cutsNumbers).map(({ field }) => field));
+  // A table's number is cut only where the row's arithmetic shows that it is a count and a price.
+  for (const { label } of items?.table?.columns ?? []) exempt.add(label);
   const apply = ({ text }: Document, values: Value[]): Value[] => {
     let cuts = false;
     for (const { start, end } of values) cuts ||= isBetweenDigits(text, start) || isBetweenDigits(text, end);

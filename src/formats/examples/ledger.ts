@@ -3,7 +3,7 @@
 import { valueKey } from "../../fields/cells.js";
 import { rowShape } from "../../fields/items/pieces.js";
 import { countEach } from "../../numeric/arrays.js";
-import type { Document, Span, Stretch } from "../../text/document.js";
+import { type Document, overlap, type Span, type Stretch } from "../../text/document.js";
 import { Layout } from "../../text/layout.js";
 import type { LocatedCell, LocatedRows } from "./locate-cells.js";
 import { type Parts, type PlacedRow, RowPlacer } from "./place-rows.js";
@@ -122,7 +122,7 @@ function orderEqualCells(tables: readonly (readonly PlacedRow<LocatedCell>[])[],
   };
   const areEqual = (row: PlacedRow<LocatedCell>, a: LocatedCell, b: LocatedCell): boolean =>
     [a, b].every((cell, at) =>
-      cell.places.some(([first]) => first!.start === row.get(at === 0 ? b : a)![0]!.parts[0]!.start),
+      cell.places.some(([first]) => overlap(first!, row.get(at === 0 ? b : a)![0]!.parts[0]!)),
     );
   const name = (a: LocatedCell, b: LocatedCell): string => `${a.field}\n${b.field}`;
   const ordersIn = (rows: readonly PlacedRow<LocatedCell>[]): Map<string, number> =>

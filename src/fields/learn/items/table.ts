@@ -36,26 +36,27 @@ const MEANINGS_OF_ROLES: readonly (readonly [string, HeadingKind])[] = [
 ];
 
 /** What a column is, by the headings of most of its cells, or else by their part in the arithmetic, or else by its name. */
-function meaningOf(label: string, cores: readonly { run: Run; grid: Grid }[]): HeadingKind | undefined {
+function meaningOf(
+  label: string,
+  labels: readonly string[],
+  cores: readonly { run: Run; grid: Grid }[],
+): HeadingKind | undefined {
   const usual = (kinds: readonly (HeadingKind | undefined)[], least: number): HeadingKind | undefined =>
     [...countEach(kinds)].sort((a, b) => b[1] - a[1]).find(([kind, count]) => kind && count >= least)?.[0];
   const headings = cores.map(({ run, grid }) => grid.headingOf(run.line, run.first)?.kind);
   const roles = cores.map(({ run: { first, last } }) => [...first.roles, ...last.roles]);
   const parts = roles.map((own) => MEANINGS_OF_ROLES.find(([role]) => own.includes(role))?.[1]);
   const named = headingKind(wordsOfName(label));
-  // A column called "price" often holds what each item comes to.
+  // A column called "price" often holds what each item comes to, unless another is called "amount".
   const isSummed = named === "price" && 2 * roles.filter((own) => own.includes("summed")).length > cores.length;
-  return (
-    usual(headings, (cores.length + 1) / 2) ??
-    usual(parts, Math.max(2, cores.length / 4)) ??
-    (isSummed ? "amount" : named) ??
-    usual(headings, 1)
-  );
+  const shown = usual(parts, Math.max(2, cores.length / 4)) ?? (isSummed ? "amount" : undefined);
+  const isFree = labels.every((other) => other === label || headingKind(wordsOfName(other)) !== shown);
+  return usual(headings, (cores.length + 1) / 2) ?? (isFree ? shown : undefined) ?? named ?? usual(headings, 1);
 }
 
 function describeColumn(
   label: string,
-  kind: CellKind,
+  kinds: ReadonlyMap<string, CellKind>,
   tables: readonly TaggedTable[],
   isCarried: boolean,
 ): ColumnModel {
@@ -73,7 +74,8 @@ function describeColumn(
   const most = (count: (core: (typeof cores)[number]) => number): number =>
     cores.reduce((top, core) => Math.max(top, count(core)), 0);
   const longest = most(({ run }) => piecesOf(run).length);
-  const meaning = meaningOf(label, cores);
+  const kind = kinds.get(label)!;
+  const meaning = meaningOf(label, [...kinds.keys()], cores);
   return {
     label,
     kind,
@@ -231,7 +233,7 @@ export function learnTable(
       .filter(isCommon)
       .map(([word]) => word)
       .sort(compareText),
-    columns: labels.map((label) => describeColumn(label, kinds.get(label)!, tables, isCarried(label))),
+    columns: labels.map((label) => describeColumn(label, kinds, tables, isCarried(label))),
   };
   // A model may quote only headings of the examples, and words that several documents have.
   const headings = grids.flatMap(({ lines }) => lines.filter(({ isHeader }) => isHeader).flatMap(({ words }) => words));
