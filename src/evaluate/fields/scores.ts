@@ -99,10 +99,16 @@ function total(counts: readonly Counts[]): Counts {
   };
 }
 
-/** A cell's value is right if it reads as any mention of a tagged one. */
+/** A cell's value is right if it reads as any mention of a tagged one, be that only some of its words. */
 function countCell({ text }: TaggedDocument, outcomes: readonly Outcome[]): Counts {
-  const tagged = foldMentions(outcomes.flatMap(({ tag }) => (tag ? { text: text.slice(tag.start, tag.end) } : [])));
-  const found = foldMentions(outcomes.flatMap((outcome) => outcome.found ?? []));
+  const tagged = foldMentions(
+    outcomes.flatMap(({ tag }) => (tag ? { text: text.slice(tag.start, tag.end) } : [])),
+    true,
+  );
+  const found = foldMentions(
+    outcomes.flatMap((outcome) => outcome.found ?? []),
+    true,
+  );
   const keys = new Set(found.map(({ fullest }) => valueKey(fullest.text)));
   const met = tagged.filter(({ mentions }) => mentions.some((mention) => keys.has(valueKey(mention.text))));
   return { right: met.length, found: found.length, tagged: tagged.length };

@@ -68,7 +68,7 @@ function sharedWords(openings: readonly ReadonlySet<string>[]): UsualWording["wo
 
 /**
  * The limits come from how like the others each example is. They were tuned on eleven corpora of plain text, so that
- * under 3 in 100 documents of the same kind fall below them.
+ * about 2 in 100 documents of the same kind fall below them.
  */
 export function usualWording(examples: readonly TaggedDocument[]): UsualWording {
   const step = Math.ceil(examples.length / MOST_EXAMPLES);
