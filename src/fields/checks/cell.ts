@@ -1,6 +1,7 @@
 // One field's cell in the document at hand: its values, and how likely they and their rivals are.
 
-import type { Value } from "../../text/document.js";
+import { placementOf } from "../../text/boxes.js";
+import type { Document, Value } from "../../text/document.js";
 import { isCode } from "../../values/codes.js";
 import { readValue, TYPE_NOUNS, type ValueType } from "../../values/index.js";
 import type { FieldModel } from "../model.js";
@@ -36,11 +37,13 @@ export class FieldCell implements CellEvidence {
   unchosen = 0;
   hasUsualLength = true;
   hasUsualCount = true;
+  length = 0;
+  legibility = 1;
   readonly #profile: FieldProfile | undefined;
   /** For each of the values, that of the likeliest mention with its text; 0 until one is known. */
   readonly #probabilities: number[] = [];
   readonly #ofType = new Map<string, boolean>();
-  #text = "";
+  #document: Document = { id: "", text: "" };
   #rivalStart = 0;
   #rivalEnd = 0;
   #rivalProbability = 0;
@@ -52,13 +55,21 @@ export class FieldCell implements CellEvidence {
     this.reliability = reliabilityOf(this.#profile, model);
   }
 
-  clear(text: string): void {
-    this.#text = text;
+  clear(document: Document): void {
+    this.#document = document;
+    this.length = 0;
+    this.legibility = 1;
     while (this.values.length > 0) this.values.pop();
     this.elsewhere = this.unchosen = this.#rivalProbability = 0;
   }
 
   add(value: Value): void {
+    if (this.#document.boxes) {
+      const legibility = placementOf(this.#document, value)?.legibility ?? 1;
+      // Another mention of a value vouches for a blurred one; the lines of an item's cell are parts of one value.
+      const isMention = value.item === undefined && this.values[0]?.text === value.text;
+      this.legibility = (isMention ? Math.max : Math.min)(this.legibility, legibility);
+    }
     this.#probabilities[this.values.push(value) - 1] = 0;
   }
 
@@ -85,12 +96,12 @@ export class FieldCell implements CellEvidence {
   }
 
   #isAlike({ start, end }: Value, otherStart: number): boolean {
-    return start === otherStart || isSameText(this.#text, start, otherStart, end - start);
+    return start === otherStart || isSameText(this.#document.text, start, otherStart, end - start);
   }
 
   /** The text of the likeliest candidate that is no value, if it is at least so likely. */
   rivalFrom(least: number): string | undefined {
-    return this.#rivalProbability >= least ? this.#text.slice(this.#rivalStart, this.#rivalEnd) : undefined;
+    return this.#rivalProbability >= least ? this.#document.text.slice(this.#rivalStart, this.#rivalEnd) : undefined;
   }
 
   /** That the cell is right. What only tags and rules have found is certain. */
@@ -104,8 +115,10 @@ export class FieldCell implements CellEvidence {
     for (let at = 0; at < values.length; at++) {
       const { text, confidence } = values[at]!;
       if (texts && texts.size === texts.add(text.toLowerCase()).size) continue;
-      // A chosen value's confidence is its probability, less what OCR's doubts took from it.
-      const probability = (!this.isChosen && this.#probabilities[at]) || confidence;
+      // Arithmetic may have made a chosen value surer than the choice did.
+      const weighed = this.#probabilities[at] || confidence;
+      const probability = this.isChosen ? Math.max(weighed, confidence) : weighed;
+      this.length = Math.max(this.length, text.length);
       if (confidence < 1) this.probability *= Math.min(0.9999, probability);
       this.hasUsualLength &&= text.length >= shortest && text.length <= longest;
     }

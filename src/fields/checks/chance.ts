@@ -13,7 +13,7 @@ export interface PassMarks {
 }
 
 /** In a row that someone has to look at anyway, a missed value is cheap to add. */
-export const EMPTY_IN_DOUBTFUL_ROW = 0.97;
+export const EMPTY_IN_DOUBTFUL_ROW = 0.92;
 
 function logit(chance: number): number {
   const bounded = Math.min(1 - 1e-4, Math.max(1e-3, chance));
@@ -33,6 +33,9 @@ export interface CellEvidence {
   /** Whether each value is as long as some example's, and there are no more of them than an example has. */
   readonly hasUsualLength: boolean;
   readonly hasUsualCount: boolean;
+  /** The length of its longest value, and how sure OCR is of its least legible one: 1 without OCR. */
+  readonly length: number;
+  readonly legibility: number;
 }
 
 /** `unrest` is the log of the summed probability of all that was not chosen, in any field, for each value that was. */
@@ -42,9 +45,12 @@ export interface Reliability {
   ofEmpty(cell: CellEvidence, unrest: number): number;
 }
 
+/** For a model that had no examples to spare for a test. */
+const UNTESTED_CEILING = 0.85;
+
 /** How far the patterns can be trusted with one field, from how they did on examples that they had not learned from. */
 class PatternReliability implements Reliability {
-  readonly passes: PassMarks = { filled: 0.75, empty: 0.7 };
+  readonly passes: PassMarks = { filled: 0.7, empty: 0.75 };
   readonly #slope: number;
   readonly #filled: number;
   readonly #empty: number;
@@ -58,7 +64,7 @@ class PatternReliability implements Reliability {
     this.#filled = -1.1 - 0.5 * Math.log(Math.max(1, most));
     this.#empty = -0.1 - 0.9 * rateOf(profile) + 0.1 * logit(overall);
     // A model that is often wrong is wrong where it is sure, too.
-    this.#ceiling = 1 - 0.6 * (1 - overall) ** 2;
+    this.#ceiling = all.some((each) => each.filled > 0) ? 1 - 0.9 * (1 - overall) ** 2 : UNTESTED_CEILING;
   }
 
   ofFilled({ probability, elsewhere, hasUsualLength, hasUsualCount }: CellEvidence, unrest: number): number {
@@ -68,7 +74,7 @@ class PatternReliability implements Reliability {
   }
 
   ofEmpty({ elsewhere }: CellEvidence, unrest: number): number {
-    return logistic(this.#empty - 0.15 * Math.log(elsewhere + 0.002) - 0.1 * unrest);
+    return this.#ceiling * logistic(this.#empty - 0.15 * Math.log(elsewhere + 0.002) - 0.1 * unrest);
   }
 }
 
@@ -76,19 +82,21 @@ function rateOf({ present, known }: FieldProfile): number {
   return logit((present + 0.5) / (known + 1));
 }
 
-/** The same for a field whose values are chosen among candidates. Its probabilities are a little too bold. */
+/** The same for a field whose values are chosen among candidates. */
 class ChoiceReliability implements Reliability {
-  readonly passes: PassMarks = { filled: 0.88, empty: 0.88 };
+  readonly passes: PassMarks = { filled: 0.85, empty: 0.85 };
 
   constructor(readonly profile: FieldProfile) {}
 
-  ofFilled({ probability, hasUsualLength }: CellEvidence): number {
-    const form = (hasUsualLength ? 0.3 : 0) - 0.8 * Math.log(Math.max(1, this.profile.most));
-    return logistic(-0.2 + 0.65 * logit(Math.min(0.99, probability)) + form);
+  ofFilled({ probability, hasUsualLength, length, legibility }: CellEvidence): number {
+    const form = (hasUsualLength ? 0.9 : 0) - 0.5 * Math.log(Math.max(1, this.profile.most));
+    // The longer a scanned value, the likelier is a slip that OCR does not notice.
+    const slips = legibility < 1 ? 1.5 * Math.max(0, 0.95 - legibility) + 2 * Math.log(Math.max(1, length / 25)) : 0;
+    return logistic(-0.9 + 0.66 * logit(Math.min(0.995, probability)) + form - slips);
   }
 
   ofEmpty({ elsewhere }: CellEvidence): number {
-    return logistic(-0.8 - 0.6 * Math.max(0, rateOf(this.profile)) - 0.9 * Math.log(elsewhere + 0.01));
+    return logistic(-0.2 - 0.75 * rateOf(this.profile) - 0.4 * Math.log(elsewhere + 0.01));
   }
 }
 

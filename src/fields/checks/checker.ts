@@ -1,6 +1,5 @@
 // Says which cells of a document's row need a look, and why.
 
-import { placementOf } from "../../text/boxes.js";
 import { type Document, overlap, type Span, type Value } from "../../text/document.js";
 import { shortened } from "../../text/wording.js";
 import { looseText } from "../../values/index.js";
@@ -170,7 +169,7 @@ export class Checker {
 
   #assess(document: Document, values: readonly Value[], withPassed: boolean): CellCheck[] {
     const { model, finder } = this.#extractor;
-    for (const cell of this.#cells) cell.clear(document.text);
+    for (const cell of this.#cells) cell.clear(document);
     for (const value of values) if (value.item === undefined) this.#byField.get(value.label)?.add(value);
     if (this.#overruled.length <= MOST_OVERRULED) finder?.revisit?.(document, this.#weigh);
     for (const span of model?.choice ? this.#extractor.steps.flatMap((step) => step.weigh?.(document) ?? []) : [])
@@ -189,7 +188,7 @@ export class Checker {
       isRowSure &&= cell.chance >= cell.passMark;
     }
     const judge = (cell: FieldCell, isSure: boolean, item?: number): void => {
-      const fault = cell.chance === 1 ? undefined : isUnlike ? UNLIKE : faultOf(cell, document);
+      const fault = cell.chance === 1 ? undefined : isUnlike ? UNLIKE : faultOf(cell);
       const reasons = fault ?? doubtOf(cell, isSure);
       const chance = fault && (fault !== UNLIKE || cell.values.length > 0) ? LEFT_BY_FAULT * cell.chance : cell.chance;
       if (reasons === PASSES && !withPassed) return;
@@ -205,7 +204,7 @@ export class Checker {
     for (const item of items.length > 0 ? items : [[]]) {
       const doubts = item.map((cell) => table?.doubtsAbout?.(cell)).findLast(Boolean);
       for (const cell of this.#columns) {
-        cell.clear(document.text);
+        cell.clear(document);
         for (const value of item) if (value.label === cell.field) cell.add(value);
         cell.chance = isOpen(cell) ? cell.chanceInItem(doubts?.emptiness.get(cell.field)) : 1;
         judge(cell, true, item[0]?.item);
@@ -232,9 +231,8 @@ const MISSED_ROW = 0.25;
 const MOST_OVERRULED = 64;
 
 /** What speaks against a cell's values, however likely they are. */
-function faultOf(cell: FieldCell, document: Document): readonly string[] | undefined {
-  const isIllegible = (value: Value): boolean => (placementOf(document, value)?.legibility ?? 1) < LEAST_LEGIBILITY;
-  if (document.boxes && cell.values.length > 0 && cell.values.every(isIllegible)) return POOR_OCR;
+function faultOf(cell: FieldCell): readonly string[] | undefined {
+  if (cell.legibility < LEAST_LEGIBILITY) return POOR_OCR;
   const misfit = cell.chance >= cell.passMark ? cell.misfit() : undefined;
   return misfit === undefined ? undefined : [misfit];
 }
