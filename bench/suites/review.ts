@@ -14,8 +14,8 @@ import { drawLedger, printMeans } from "./accuracy.js";
 import { TagServer } from "./page.js";
 
 const GOAL = 0.95;
-/** About as many as a person gives while a model is learned. */
-const ANSWERS_A_MODEL = 10;
+/** A fixed number, so that the result does not depend on the machine. The page itself learns as often as it can. */
+const ANSWERS_A_MODEL = 20;
 
 /** Keeps what is right of a cell; else takes a rival, else selects the value in the document, else types it. */
 async function answer(

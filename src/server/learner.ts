@@ -4,6 +4,8 @@ import { Background } from "./background.js";
 
 export interface LearningTask {
   readonly examples: readonly TaggedDocument[];
+  /** While documents are still being read, a full model would only be thrown away. */
+  readonly isQuickOnly: boolean;
   /** Whether the full model is learned with a pretrained encoder too, and with which, if not the usual one. */
   readonly meaning: boolean;
   readonly encoder: string | undefined;
@@ -73,9 +75,9 @@ export class Learner {
     let problem: string | undefined;
     try {
       const hasValues = task.examples.some(({ spans, alternatives }) => spans.length > 0 || alternatives?.length);
-      if (startsQuick || !hasValues) await this.#learnQuickly(task, hasValues);
+      if (startsQuick || task.isQuickOnly || !hasValues) await this.#learnQuickly(task, hasValues);
       else this.#proposedFrom = task;
-      if (hasValues && task === this.#wanted) await this.#learnFully(task);
+      if (hasValues && !task.isQuickOnly && task === this.#wanted) await this.#learnFully(task);
     } catch (error) {
       problem = `Learning failed. ${(error as Error).message}`;
     }

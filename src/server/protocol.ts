@@ -56,6 +56,8 @@ export interface Status {
   readonly fields: readonly string[];
   /** Those of each field, in the same order. */
   readonly settings: readonly FieldSettings[];
+  /** Fields that had tags and were removed since the server started, which can be put back. */
+  readonly removedFields: readonly string[];
   readonly meaning: boolean;
   /** In files, while some are still being read. */
   readonly reading: { readonly done: number; readonly total: number } | undefined;

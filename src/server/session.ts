@@ -18,7 +18,7 @@ import { Collection } from "./project/collection.js";
 import { type Contents, withCurrentText } from "./project/contents.js";
 import { intakeFile } from "./project/dropped.js";
 import type { ProjectFolder } from "./project/folder.js";
-import { fieldsOf, itemColumnsOf, saysAnything, settingsOf, tally } from "./project/names.js";
+import { fieldsOf, itemColumnsOf, saysAnything, settingsOf, taggedFields, tally } from "./project/names.js";
 import type { Part, Status } from "./protocol.js";
 import { rememberLast } from "./remember.js";
 import { Cells } from "./table/cells.js";
@@ -91,7 +91,11 @@ export class Session {
   }
 
   #newestTask(): LearningTask {
-    return this.#task(this.examples, this.folder.contents.manifest.meaning ?? false);
+    return this.#task(
+      this.examples,
+      this.folder.contents.manifest.meaning ?? false,
+      this.intake.progress !== undefined,
+    );
   }
 
   /** Resolves when a test passes, or else when nothing is left to read. */
@@ -103,7 +107,7 @@ export class Session {
   /** Resolves when every document has been read, and the table is that of the full model. */
   async complete(): Promise<void> {
     await this.until(() => false);
-    await this.catchUp();
+    await this.learner.learnFrom(this.#newestTask(), false);
     await this.table.fill(this.checker);
   }
 
@@ -212,8 +216,9 @@ export class Session {
   });
 
   readonly #task = rememberLast(
-    (examples: readonly TaggedDocument[], meaning: boolean): LearningTask => ({
+    (examples: readonly TaggedDocument[], meaning: boolean, isQuickOnly: boolean): LearningTask => ({
       examples,
+      isQuickOnly,
       meaning,
       encoder: this.options.encoder,
     }),
@@ -258,6 +263,10 @@ export class Session {
         ...settingsOf(manifest, field),
         item: this.overlay.itemColumns.includes(field),
       })),
+      removedFields: [...this.beforeRemoval].flatMap(([name, { tags }]) => {
+        const field = name.replace(/^field /, "");
+        return !this.overlay.columns.includes(field) && taggedFields(tags).includes(field) ? field : [];
+      }),
       meaning: manifest.meaning ?? false,
       ...this.#tally(tags, this.overlay.scope.fields),
       activity:

@@ -34,8 +34,9 @@ export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
 
+const root = computed(() => status.value?.root ?? "");
+
 /** An id without the folders that every document shares. */
 export function shortName(id: string): string {
-  const { root } = status.peek()!;
-  return id.startsWith(root) ? id.slice(root.length) : id;
+  return id.startsWith(root.value) ? id.slice(root.value.length) : id;
 }

@@ -65,8 +65,8 @@ export function useKeys(keys: Keys): void {
 export function guardButtons(): void {
   let last: MouseEvent | undefined;
   let isSecond = false;
-  const swallow = (event: Event): void => {
-    if (!isSecond) return;
+  const swallow = (event: MouseEvent): void => {
+    if (!isSecond || !event.isTrusted) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -87,6 +87,6 @@ export function guardButtons(): void {
     if (key !== "Enter") lastEnter = -Infinity;
   };
   addEventListener("mousedown", press, true);
-  for (const name of ["mouseup", "click", "dblclick"]) addEventListener(name, swallow, true);
+  for (const name of ["mouseup", "click", "dblclick"] as const) addEventListener(name, swallow, true);
   addEventListener("keydown", type, true);
 }

@@ -2,9 +2,10 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { Search } from "../../src/server/search.js";
-import { toJsonLines } from "../support/workspace.js";
+import { realEncoder } from "../support/encoder.js";
+import { toJsonLines, workspace } from "../support/workspace.js";
 import { dragOver, openId, press, saved, selectedText, showView, turnWith } from "./browsing.js";
-import { spanOf } from "./serving.js";
+import { BOOKING_FILES, bookingValues, serve, spanOf } from "./serving.js";
 import { TAGS, useProject } from "./shared-project.js";
 import { eventually, expectAccessible, useBrowser } from "./tabs.js";
 
@@ -206,4 +207,19 @@ test("the page without a token says what to do, in the page's own style", async 
   await page.getByRole("heading", { name: "This address does not open the page" }).waitFor();
   expect(await page.locator("main").evaluate((main) => getComputedStyle(main).textAlign)).toBe("center");
   await expectAccessible(page);
+});
+
+test("learning with meaning is switched on and off on the page, and an encoder that is not there is named", async () => {
+  const encoder = await realEncoder();
+  const space = workspace(BOOKING_FILES);
+  const server = await serve(space, `docs --fields guest,room --encoder ${encoder ?? "absent"}`);
+  for (const index of [0, 1, 2]) await server.tag(index, bookingValues(index));
+  expect(await server.table()).toMatch(encoder ? /docs\/7.txt,Ben Tolliver,Wren 8/ : /Learning failed/);
+  const withMeaning = await server.download("model.json");
+  const page = await openTab(`${server.address}#progress`);
+  await page.getByRole("checkbox", { name: /what words mean/, checked: true }).click();
+  await saved(page);
+  expect(await server.table()).toContain("docs/7.txt,Ben Tolliver,Wren 8");
+  expect(await server.download("model.json")).not.toBe(withMeaning);
+  expect(space.read("gleanery-project/gleanery-project.json")).not.toContain("meaning");
 });

@@ -103,7 +103,7 @@ test("the table is searched, filtered, sorted and corrected by keys; patterns an
 
   await showView(page, "Patterns");
   await page
-    .getByRole("button", { name: /matches/ })
+    .getByRole("button", { name: /· matches/ })
     .first()
     .click();
   await page.getByText(/\d+ matches in 9 documents/).waitFor();

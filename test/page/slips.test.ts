@@ -52,7 +52,8 @@ test("removing a field or a topic can be undone, even after other work", async (
   await press(page, "Control+y");
   await saved(page);
   await project.server.tag(0, { room: "Teal" });
-  await press(page, "Control+z");
+  await page.reload();
+  await button(page, "Put back guest, with its tags").click();
   expect(await onDisk(page, "docs/0.txt")).toEqual(["guest: Ila Brenn", "room: Teal"]);
 
   await project.server.ask("addTopic", { name: "stays" });
@@ -342,10 +343,13 @@ test("tags made while the server is down are saved after it restarts, whether or
 
   space.write({ "docs/00.txt": "A document that moves all the others down the list." });
   await project.start();
+  const reloaded = page.waitForEvent("load");
   await openTab(project.server.address, page);
   await eventually(() => records().map(({ id, spans }) => [id, spans.length])).toEqual([
     ["docs/5.txt", 2],
     ["docs/6.txt", 1],
   ]);
-  await page.waitForURL(`${project.server.address}**`);
+  await reloaded;
+  await page.locator(".text:focus").waitFor();
+  expect(page.url()).toContain(project.server.address);
 });

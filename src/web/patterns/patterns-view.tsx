@@ -38,7 +38,7 @@ export function PatternsView(): JSX.Element {
           <div class="scroller">
             <Description field={field!} />
             <CommonValues field={field!} />
-            {own.length > 0 && <h3 class="section">The strongest patterns</h3>}
+            {own.length > 0 && <h2 class="section">The strongest patterns</h2>}
             <ul class="entries">
               {own.map((pattern) => (
                 <PatternLine key={offLine(pattern)} listed={pattern} saved={saved} />
@@ -66,7 +66,7 @@ function Description({ field }: { readonly field: string }): JSX.Element {
   const { answer = [] } = useAnswer("description", { field }, status.value!.changes.model);
   return (
     <>
-      {answer.length > 0 && <h3 class="section">What it goes by</h3>}
+      {answer.length > 0 && <h2 class="section">What it goes by</h2>}
       {answer.map((sentence) => (
         <p key={sentence}>{sentence}</p>
       ))}
@@ -81,7 +81,7 @@ function CommonValues({ field }: { readonly field: string }): JSX.Element | null
   if (own.length === 0) return null;
   return (
     <>
-      <h3 class="section">Found most often</h3>
+      <h2 class="section">Found most often</h2>
       <ul class="common-values">
         {own.map(({ passage, stop, documents }) => (
           <li key={passage.match}>

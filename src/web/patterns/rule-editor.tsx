@@ -151,7 +151,7 @@ function RuleHelp({ field, onChoose }: { field: string; onChoose: (rule: string)
     ["list towns: Elsby, Morlow", "Words that rules can call <list:towns>."],
   ] as const;
   return (
-    <>
+    <div class="rule-help">
       <p>Rules win over learned patterns. Click one to start from it, and see what it would change as you type.</p>
       {samples.map(([rule, meaning]) => (
         <button key={rule} type="button" class="passage" onClick={() => onChoose(rule)}>
@@ -160,6 +160,6 @@ function RuleHelp({ field, onChoose }: { field: string; onChoose: (rule: string)
           <span class="faint">{meaning}</span>
         </button>
       ))}
-    </>
+    </div>
   );
 }

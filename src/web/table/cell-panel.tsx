@@ -208,7 +208,7 @@ function OpenItems({ draft, field, search, isLeaving, onSettled, children }: Ope
   const { reasons } = useDoubts(draft, field);
   const marks = useMemo(() => open.marks.value.filter(({ item }) => item !== undefined), [open.marks.value]);
   useLiveTags(draft);
-  useLayoutEffect(() => (marks[0] ? open.pick(marks[0], false) : open.cursor.clear()), []);
+  useLayoutEffect(() => (marks[0] ? open.pick(marks.at(-1)!, false) : open.cursor.clear()), []);
   const settle = (): void => {
     open.finishItems();
     onSettled();
@@ -221,7 +221,6 @@ function OpenItems({ draft, field, search, isLeaving, onSettled, children }: Ope
       </Heading>
       <DocumentPane
         view={draft.value}
-        isCutOut
         cursor={open.cursor}
         marks={marks}
         search={search}

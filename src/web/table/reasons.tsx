@@ -27,12 +27,16 @@ export function Reasons({ index, span }: { index: number; span: Span | undefined
           {answer.sentences.map((sentence) => (
             <p key={sentence}>{sentence}</p>
           ))}
-          {answer.stops.length > 0 && <h4>If it is wrong, in other documents too</h4>}
-          {answer.stops.map((stop) => (
-            <p key={stop.rule}>
-              <StopButton stop={stop} title={stop.about} />
-            </p>
-          ))}
+          {answer.stops.length > 0 && (
+            <details>
+              <summary>Stop this value, in other documents too</summary>
+              {answer.stops.map((stop) => (
+                <p key={stop.rule}>
+                  <StopButton stop={stop} title={stop.about} />
+                </p>
+              ))}
+            </details>
+          )}
           {answer.for.length + answer.against.length > 0 && (
             <details>
               <summary>The patterns behind it</summary>

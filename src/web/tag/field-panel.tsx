@@ -134,6 +134,18 @@ export function FieldPanel({ open, onType }: Props): JSX.Element {
         onName={(name) => add(name, true)}
         onLeave={focusText}
       />
+      {status.value!.removedFields.map((field) => (
+        <button
+          key={field}
+          type="button"
+          class="link faint"
+          onClick={() =>
+            perform(stepOf(`put back the field ${field}`, ["restoreField", { field }], ["removeField", { field }]))
+          }
+        >
+          Put back {field}, with its tags
+        </button>
+      ))}
       {editing && (
         <NameDialog kind="field" name={editing} onClose={() => setEditing(undefined)}>
           <Settings field={editing} />
