@@ -193,13 +193,6 @@ async function writeResumably<Name extends TaskName, Mark>(
   return summary;
 }
 
-/** Streams documents through a task into a sink. */
-export function writeTask<Name extends TaskName, Mark>(
-  task: Name,
-  setup: SetupOf<Name>,
-  inputs: Inputs,
-  options: WriteTaskOptions,
-  openSink: (resumeFrom: Mark | undefined) => Promise<Sink<ChunkOf<Name>, Mark>>,
-): Promise<Summary> {
-  return asOnlyWriter(options.output, () => writeResumably(task, setup, inputs, options, openSink));
-}
+/** Streams documents through a task into a sink, as the only writer of its file. */
+export const writeTask: typeof writeResumably = (task, setup, inputs, options, openSink) =>
+  asOnlyWriter(options.output, () => writeResumably(task, setup, inputs, options, openSink));

@@ -72,7 +72,7 @@ test("half a million documents with new words are written as they come, in flat 
   running.child.stdin.end();
   const rows = (await running.ended).stdout.trimEnd().split(/\r?\n/).slice(1);
   expect(rows).toHaveLength(500_000);
-  expect(rows.find((row, index) => row !== `d${index},QX-${index}`)).toBeUndefined();
+  expect(rows.find((row, index) => row !== `d${index},QX-${index},`)).toBeUndefined();
   expect(memory[1]).toBeLessThan(memory[0]! * 1.5 + 8e6);
 });
 
