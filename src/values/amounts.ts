@@ -25,9 +25,10 @@ const CURRENCIES = new Map([
 ]);
 
 /** Powers of ten. */
-const SCALES = byFirstWord(`2 hundred 百,3 k thousand tsd tausend mille duizend 千 천,4 万 萬 만,5 lakh lakhs lac lacs,
-  6 million millions millionen millon millones milione milioni milhao milhoes miljoen mln mio mn,7 crore crores,
-  8 亿 億 억,9 billion billions bln bn mrd mld milliard milliards milliarde milliarden miliardo miliardi miljard,
+const SCALES =
+  byFirstWord(`2 hundred 百,3 k thousand tsd tausend mille duizend tys тыс 千 천,4 万 萬 만,5 lakh lakhs lac lacs,
+  6 million millions millionen millon millones milione milioni milhao milhoes miljoen mln mio mn млн,7 crore crores,
+  8 亿 億 억,9 billion billions bln bn mrd mld milliard milliards milliarde milliarden miliardo miliardi miljard млрд,
   12 trillion trillions tn trn`);
 /** After a plain number these are metres, bytes and tonnes. */
 const MONEY_SCALES = byFirstWord("6 m mm,9 b,12 t");
@@ -56,7 +57,11 @@ const WORD = /u\.s\.\$|[a-z]{1,3}\$|\$us|[百千万萬亿億円元천만억원]|
 
 /** Words and signs before, one run of digits and separators, and words and signs after. */
 const PARTS = /^(\D*?)((?:(?<![\p{L}.,])[.,])?\d(?:[\d.,' ]*\d)?(?:e[-+]?\d+)?)(\D*)$/u;
-const FRACTION = /^(\D*?)(?:(\d+) )?(\d+)[/⁄]([1-9]\d*)(\D*)$/;
+const FRACTION = /^(\D*?)(?:(\d+) )?([1-9]\d?)[/⁄]([1-9]\d?)(\D*)$/;
+const PERCENTAGE = /%|per ?cent|pct/;
+/** `1.2M` and `8.9m` count views and people as often as they measure. */
+const MILLIONS_OR_METRES = /\d(?:m|\s?MM?)\+?\s*$/;
+const GROUPED_BY_COMMA = /^(?:¥|JPY|CNY|KRW|INR|Rs)$/;
 
 /** Groups of three, or India's of two and then three; a first group never starts with 0. */
 function numeral(group: string, decimal: string): RegExp {
@@ -121,8 +126,8 @@ function effectOf(
     if (currency === "INR" || currency === "Rs") return hasCents ? undefined : 7;
     return hasCents || currency ? 0 : undefined;
   }
-  if (word === "-")
-    return !isAfter || (isNext && (isMoney || hasCents) && !after.startsWith(" - ")) ? "negates" : undefined;
+  // Ledgers put the sign last, after the cents. Without those it may as well stand for them, or start a range.
+  if (word === "-") return !isAfter || (isNext && hasCents && !after.startsWith(" - ")) ? "negates" : undefined;
   if (/^(?:dr|debit|soll|minus)$/.test(word) || (isMoney && /^(?:db|s)$/.test(word) && /,\d\d$/.test(digits)))
     return "negates";
   return CURRENCIES.has(word) || TERMS.has(word) || (!currency && UNITS.has(word)) ? 0 : undefined;
@@ -139,6 +144,8 @@ function readSurroundings(before: string, digits: string, after: string, isMoney
   // Accounts put a loss in brackets, and prose any number.
   const isBracketed = leading.includes("(") && following.includes(")");
   if (words.includes("(") !== words.includes(")") || (isBracketed && !isMoney && /\D/.test(digits))) return undefined;
+  const isAside = (word: string): boolean => TERMS.has(word) || UNITS.has(word);
+  if (isBracketed && isMoney && words.slice(words.indexOf("("), words.indexOf(")")).some(isAside)) return undefined;
   const said = { currency, power: 0, isNegative: isBracketed && isMoney };
   let isNext = true;
   for (const [index, word] of words.entries()) {
@@ -162,7 +169,9 @@ function readSurroundings(before: string, digits: string, after: string, isMoney
 export function readAmount(written: string, isMoney: boolean): Readings {
   const text = plainValue(written.replace(/[¼-¾⅐-⅞]/, (fraction) => ` ${fraction.normalize("NFKC")}`));
   const [, before = "", spaced, after = ""] = PARTS.exec(text) ?? [];
-  if (spaced === undefined) return readFraction(text);
+  if (isMoney && PERCENTAGE.test(text)) return NO_READINGS;
+  if (spaced === undefined) return readFraction(text, isMoney && !/[¼-¾⅐-⅞]/.test(written));
+  if (!isMoney && !/\S/.test(before) && MILLIONS_OR_METRES.test(written)) return NO_READINGS;
   // OCR puts a space beside a separator.
   const digits = spaced.replace(isMoney ? / ?([.,]) ?(?=\d\d)/g : / ?([.,]) ?(?=\d{3})/g, "$1");
   const said = readSurroundings(before, digits, after, isMoney);
@@ -177,16 +186,18 @@ export function readAmount(written: string, isMoney: boolean): Readings {
     const size = Number(`${units || 0}.${fraction || 0}e${Number(exponent) + said.power}`);
     if (Number.isFinite(size)) readings.set(convention, said.isNegative && size > 0 ? -size : size);
   }
-  // Dollars and pounds are never written with a comma and three decimals.
-  if (readings.size > 1 && /^[-( ]*(?:us)?[$£] ?$/.test(before) && digits.includes(","))
-    readings.delete("decimal comma");
+  // Dollars, pounds, yen and the like are never written with a comma and three decimals.
+  const groupsByComma = /^[-( ]*(?:us)?[$£] ?$/.test(before) || GROUPED_BY_COMMA.test(said.currency ?? "");
+  if (readings.size > 1 && groupsByComma && digits.includes(",")) readings.delete("decimal comma");
   return readings;
 }
 
-function readFraction(text: string): Readings {
-  const [, before = "", whole = "0", above, below, after = ""] = FRACTION.exec(text) ?? [];
-  const said = above === undefined ? undefined : readSurroundings(before, "", after, false);
-  const size = Number(whole) + Number(above) / Number(below);
+/** `24/7` and `£450/500` are no fractions: one is less than 1, and in a price it follows a whole number. */
+function readFraction(text: string, needsWhole: boolean): Readings {
+  const [, before = "", whole, above, below, after = ""] = FRACTION.exec(text) ?? [];
+  if (!(Number(above) < Number(below)) || (needsWhole && whole === undefined)) return NO_READINGS;
+  const said = readSurroundings(before, "", after, false);
+  const size = Number(whole ?? 0) + Number(above) / Number(below);
   return onlyReading(said && (said.isNegative ? -size : size) * 10 ** said.power);
 }
 

@@ -118,9 +118,10 @@ export class TypedColumn {
     if (meaning === null) return { meaning, doubt: this.type === "time" ? MORNING_OR_NOT : TWO_WAYS };
     if (this.type === "money") return { meaning, currency: currencyOf(value.text) ?? currencyBeside(document, value) };
     if (!lacksYear(meaning)) return { meaning };
-    // A lone "May 5" in a letter may be of any year; a statement's rows are of its own period.
+    // A lone "May 5" may be of any year, and a lone "03/27" a month and its year. A statement's rows are of its period.
     const habits = this.#habitsOf(document);
-    const isListed = value.item !== undefined || !/\p{L}/u.test(value.text) || habits.days.filter(lacksYear).length > 2;
+    const fewest = /\p{L}/u.test(value.text) ? 3 : value.text.includes("/") ? 2 : 0;
+    const isListed = value.item !== undefined || habits.days.filter(lacksYear).length >= fewest;
     const full = isListed ? habits.withYear(meaning as string) : undefined;
     return full ? { meaning: full } : { meaning: null, doubt: NO_YEAR };
   }

@@ -43,7 +43,7 @@ const BESIDE = new RegExp(
 
 const YEAR = String.raw`(?:1[5-9]|2[01])\d\d`;
 /** Two digits that go on as a time, an ordinal or an amount are no year. */
-const SHORT_YEAR = String.raw`\d\d(?![a-z]|[:.,]\d| ?[ap]\.?m\b| uhr)`;
+const SHORT_YEAR = String.raw`\d\d(?![a-z]|[:.,]\d| ?[ap]\.? ?m\b| uhr| noon| midnight| ${TIME_ZONE}\b)`;
 const DAY = String.raw`[0-3]?\d(?!\d)(?: ?(?:st|nd|rd|th|er|o|°)(?![a-z]))?`;
 const GAP = String.raw`\s{0,3}`;
 

@@ -180,7 +180,7 @@ export function columnType(cells: readonly string[]): ColumnType {
   if (share((cell) => /^\d+\/\d\d?$/.test(cell)) < 0.7 && are("date")) return "date";
   if (share((cell) => /^[\d.]+$/.test(cell)) < 0.7 && are("time")) return "time";
   if (are("duration")) return "duration";
-  if (!are("money")) return "text";
+  if (!are("money")) return are("number") ? "number" : "text";
   const isMoney = (cell: string): boolean => /[.,]\d\d$/.test(cell) || findValues(cell)[0]?.type === "money";
   return share(isMoney) >= 0.5 ? "money" : "number";
 }

@@ -89,7 +89,7 @@ const COUNTS = numberedWords(
   fifteen fifteenth quinze quince,sixteen sixteenth,seventeen seventeenth,eighteen eighteenth,nineteen nineteenth`,
 );
 const TENS = numberedWords(
-  "twenty twentieth,thirty thirtieth dreißig trente treinta trenta,forty,fifty,sixty,seventy,eighty,ninety",
+  "twenty twentieth zwanzig vingt veinte venti twintig,thirty thirtieth dreißig trente treinta trenta,forty,fifty,sixty,seventy,eighty,ninety",
   2,
 );
 

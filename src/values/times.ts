@@ -58,11 +58,14 @@ const COUNT = String.raw`\d{1,4}(?:[.,]\d\d?)?(?:st|nd|rd|th)?|${COUNT_IN_WORDS}
 /** The groups are a count, the same again as contracts put it in brackets, and the unit. */
 export const DURATION_PART = String.raw`(?<![a-z]|\d[.,]?)(${COUNT}|an?(?= ))(?:\s{0,3}\( ?(${COUNT}) ?\))?[-\s]{0,3}(?:(?:calendar|full|consecutive|year(?=\sanniv))\s)?(${DURATION_UNIT})`;
 const NEXT_PART = new RegExp(`(?:,? (?:and |und |et |y |e |en )?)?${DURATION_PART}`, "gy");
+const ISO_DURATION = /^p(?=.*\d)(?:\d+(?:\.\d+)?[ymwd])*(?:t(?:\d+(?:\.\d+)?[hms])+)?$/;
+const DECADE = /^(?:the \d0|(?:the )?[12]\d\d0)s$/;
 
 /** Reads `2 years`, `two (2) years`, `second anniversary`, `1 h 30 min` or `1:30:00`, as ISO 8601 writes it: `P2Y`. */
 export function readDuration(written: string): Readings {
   const text = plainValue(written).replace(/^(?:(?:for|the|a period of|a term of) )+|(?: period| term)?['.]?$/g, "");
-  if (/^p(?=.*\d)(?:[\d.]+[ymwd])*(?:t(?:[\d.]+[hms])+)?$/.test(text)) return onlyReading(text.toUpperCase());
+  if (DECADE.test(plainValue(written))) return NO_READINGS;
+  if (ISO_DURATION.test(text)) return onlyReading(text.toUpperCase());
   const spelled = text
     .replace(/^(\d+):([0-5]\d):([0-5]\d)$/, "$1h $2min $3s")
     .replace(/^(\d+) ?h ?([0-5]?\d) ?m?$/, "$1h $2min");
