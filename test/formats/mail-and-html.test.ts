@@ -24,6 +24,11 @@ describe("mail", () => {
       "Your berth is number 4",
     ],
     [
+      "a plain version that is only a long footer",
+      multi("alternative", plain("Best seen as HTML. We accept no liability. ".repeat(20)), html("Berth 41")),
+      "Berth 41",
+    ],
+    [
       "a file within its HTML version",
       multi("alternative", plain("Hello"), multi("mixed", html("Hello"), file("a.txt", "text/plain", "4"))),
       "Hello\n\nAttachment: a.txt\n4",
@@ -85,6 +90,7 @@ describe("mail", () => {
     [file("a.doc", "application/msword", Buffer.from([0xd0, 0xcf, 0x11, 0xe0])), /^Attachment a\.doc: .*\.docx/],
     [file("winmail.dat", "application/ms-tnef", Buffer.from([0x78, 0x9f, 0x3e])), /^Attachment winmail\.dat: /],
     [file("a.zip", "application/zip", zipOf({ "b.xls": "\0\0\0\0" })), /^Attachment a\.zip\/b\.xls: .*\.xlsx/],
+    [multi("mixed", plain("My receipt"), part("image/heic", Buffer.alloc(9), "Content-ID: <a>\n")), /^Attachment /],
     [part("application/x-pkcs7-mime", "x"), /encrypted/],
     [multi("encrypted", part("application/pgp-encrypted", "Version: 1")), /encrypted/],
   ])("says what it could not read: %#", async (mail, problem) => {
@@ -98,6 +104,14 @@ describe("HTML", () => {
     ["Before<body>in</body> after", "Beforein after"],
     ["€8<sup>50</sup> on the 3<sup>rd</sup>, 90<sup><a>b</a></sup>", "€8⁵⁰ on the 3rd, 90ᵇ"],
     ['8<span style="vertical-align: super">50</span>, 101<sub>2</sub>', "8⁵⁰, 101₂"],
+    ['€<span class="whole">8</span><span class="part">50</span> or 9<small>90</small>', "€8⁵⁰ or 9⁹⁰"],
+    ['<span class="a">20</span><span class="a" lang="de">26</span> <b>1</b>25', "2026 125"],
+    [
+      '<a style="display:block">12</a><a style="display:table-cell">3</a><a style="display:table-cell">4</a>',
+      "12\n3 4",
+    ],
+    ["4&#8203;50 or 6&zwnj;20", "450 or 620"],
+    ["<svg><title>Icon</title><text>Berth</text><text>4</text></svg>", "Berth\n4"],
     ["<del>12</del><ins>9</ins>", "12 9"],
     ['a<i style="color:red; DISPLAY : none">b</i><i style="visibility:hidden">c</i>', "a"],
     [

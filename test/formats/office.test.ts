@@ -23,6 +23,8 @@ describe("Word", () => {
   };
 
   test.each([
+    ["cents raised by points", words("€8") + words("50", '<w:position w:val="8"/>'), "€8⁵⁰"],
+    ["a struck price", words("1", "<w:strike/>") + words("20", "<w:strike/>") + words("95"), "120 95"],
     [
       "tick boxes",
       control('<w14:checkbox><w14:checked w14:val="1"/></w14:checkbox>', "x") + control("<w14:checkbox/>", "☐"),
@@ -145,6 +147,8 @@ describe("Excel", () => {
     ["mmm yyyy", 45_000, "Mar 2023", "Mar 2023"],
     [9, 0.2, "20%", "20%"],
     ["[$£-809]#,##0.00", 1250.5, "£1,250.50", "1250.5"],
+    ["0.00;[Red]0.00", -4.5, "-4.50", "-4.5"],
+    ["0.00;[Red](0.00)", -4.5, "(4.50)", "-4.5"],
     [0, 0.1 + 0.2, "0.3", "0.3"],
     [1, "12345678901234567890", "12345678901234567890", "12345678901234567890"],
   ] as const;

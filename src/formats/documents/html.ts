@@ -11,14 +11,16 @@ import type { Decoder, SourceDocument } from "./source.js";
 const setOf = (names: string): ReadonlySet<string> => new Set(names.split(" "));
 
 /** `head` is not among these: its end tag may be left out, and then the page stands inside it. */
-const UNSEEN = setOf("title script style svg template noscript iframe datalist rt rp xml");
+const UNSEEN = setOf("title script style desc defs metadata annotation template noscript iframe datalist rt rp xml");
 const HIDDEN_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const PARAGRAPHS = setOf("p blockquote ul ol table hr h1 h2 h3 h4 h5 h6");
 const LINES = setOf(
-  "div li dl dt dd caption address figure figcaption pre form fieldset legend center details summary article aside footer header main nav section td th",
+  "div li dl dt dd caption address figure figcaption pre form fieldset legend center details summary article aside footer header main nav section td th text",
 );
 /** These stand apart from their neighbours even with no space between, as an old price does from the new. */
-const APART = setOf("del s strike ins button input select textarea");
+const APART = setOf("del s strike ins button input select textarea mn");
+const BLOCK_STYLE = /(?:^|;)\s*display\s*:\s*(?:block|flex|grid|table-row|list-item)/i;
+const CELL_STYLE = /(?:^|;)\s*display\s*:\s*table-cell/i;
 const UNSHOWN_INPUTS = setOf("hidden password file image submit reset button");
 
 const LIST_NUMERALS = new Map<string | undefined, (number: number) => string>([
@@ -27,6 +29,9 @@ const LIST_NUMERALS = new Map<string | undefined, (number: number) => string>([
   ["i", romanNumeral],
   ["I", (number) => romanNumeral(number).toUpperCase()],
 ]);
+
+/** Mail puts these invisible signs into numbers and addresses, so that phones make no links of them. */
+const BREAK_HINT = /(?<=[!-~])[\u200b-\u200d\u2060\ufeff]+(?=[!-~])/g;
 
 /** Text as a browser sets it: runs of white space are one space, and the gaps between blocks collapse. */
 class Flow {
@@ -51,7 +56,7 @@ class Flow {
   }
 
   words(text: string): void {
-    const spaced = text.replace(/[ \t\r\n\f\u200b]+/g, " ");
+    const spaced = text.replace(BREAK_HINT, "").replace(/[ \t\r\n\f\u200b]+/g, " ");
     this.#space ||= spaced.startsWith(" ");
     this.verbatim(spaced.replace(/^ | $/g, ""));
     this.#space ||= spaced.endsWith(" ");
@@ -100,7 +105,21 @@ function gapAround({ name, attributes }: XmlElement, parent: XmlElement): number
     /\bMsoNormal\b/.test(attributes.class ?? "") ||
     /margin-bottom:\s*0/.test(attributes.style ?? "");
   if (LINES.has(name) || (name === "p" && isLine)) return 1;
-  return PARAGRAPHS.has(name) ? 2 : 0;
+  return PARAGRAPHS.has(name) ? 2 : BLOCK_STYLE.test(attributes.style ?? "") ? 1 : 0;
+}
+
+function lookOf({ name, attributes }: XmlElement): string {
+  const sizeAndHeight = attributes.style?.match(/(?:font-size|vertical-align|top)\s*:[^;]*/gi) ?? [];
+  return `${name === "small"} ${attributes.class ?? ""} ${sizeAndHeight}`;
+}
+
+/** Two digits that touch a number, and are set unlike it. Shops raise cents in a style sheet, which we don't have. */
+function isCents(element: XmlElement, previous: XmlElement): boolean {
+  const [only, other] = element.children;
+  if (other || !/^\d\d$/.test(only?.text ?? "") || element.name === "sub") return false;
+  let last = previous;
+  while (last.children.length > 0) last = last.children.at(-1)!;
+  return /\d/.test(last.text.slice(-1)) && lookOf(element) !== lookOf(previous);
 }
 
 /** What strays into a row, outside any cell, is still shown. */
@@ -138,7 +157,8 @@ function writeChildren(parent: XmlElement, flow: Flow, outer: Setting): void {
   const isNumbered = parent.name === "ol" && !/list-style(?:-type)?\s*:\s*none/i.test(style);
   let number = (Number.parseInt(start, 10) || 0) - 1;
   const rowsTaken: number[] = [];
-  for (const child of parent.children.filter(isSeen)) {
+  const children = parent.children.filter(isSeen);
+  for (const [index, child] of children.entries()) {
     const { name } = child;
     if (name === "") {
       const text = outer.shift?.(child.text) ?? child.text;
@@ -152,10 +172,15 @@ function writeChildren(parent: XmlElement, flow: Flow, outer: Setting): void {
       flow.verbatim(`${((number > 0 && LIST_NUMERALS.get(type)) || String)(number)}. ${textInside(child)}`);
       flow.gap(1);
     } else {
-      const edge = (): void => (APART.has(name) ? flow.words(" ") : flow.gap(gapAround(child, parent)));
+      const gap = gapAround(child, parent);
+      const isApart = APART.has(name) || (gap === 0 && CELL_STYLE.test(child.attributes.style ?? ""));
+      const previous = children[index - 1];
+      const follows = gap === 0 && !isApart && previous && !APART.has(previous.name) && !gapAround(previous, parent);
+      const setting = follows && isCents(child, previous) ? { ...outer, shift: raised } : outer;
+      const edge = (): void => (isApart ? flow.words(" ") : flow.gap(gap));
       edge();
       if (name === "input" || name === "select") flow.words(controlText(child));
-      else writeChildren(child, flow, settingIn(child, outer));
+      else writeChildren(child, flow, settingIn(child, setting));
       edge();
     }
   }

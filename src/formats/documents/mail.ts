@@ -20,8 +20,9 @@ const FORMAT_OF_TYPE = new Map([
 const SIGNATURE = /^application\/(?:(?:x-)?pkcs7|pgp)-signature$|^application\/applefile$/;
 const SEALED = /^application\/(?:x-)?pkcs7-mime$|^multipart\/encrypted$/;
 
-/** A plain version shorter than this may only say that the mail is best seen as HTML. */
-const SHORT_PLAIN_TEXT = 500;
+/** A plain version shorter than this may be only a footer, and a note that the mail is best seen as HTML. */
+const SHORT_PLAIN_TEXT = 3000;
+const WORDS_IN_SENTENCE = 8;
 
 /** A file's format, by its first bytes or its name, or else the `stated` one; and its reader, if it holds one document. */
 export type Identify = (
@@ -35,6 +36,8 @@ interface Reading {
   readonly options: ReadOptions;
   /** How many mails this one lies within. */
   readonly depth: number;
+  /** Only HTML can show a picture within the body. */
+  readonly hasHtml?: boolean;
 }
 
 interface MailPart {
@@ -145,6 +148,7 @@ async function readLeaf(part: MailPart, id: string, reading: Reading): Promise<S
   const isDecoration =
     disposition !== "attachment" &&
     type.startsWith("image/") &&
+    reading.hasHtml &&
     headers &&
     (headers.hasHeader("content-id") || (parentNode && parentNode.multipart === "related"));
   if (SIGNATURE.test(type) || isDecoration) return [];
@@ -162,7 +166,24 @@ function bodyLength(sections: readonly Section[]): number {
   return sum(sections.map(({ text, isBody }) => (isBody ? text.trim().length : 0)));
 }
 
-/** Of several versions of one body, the first, unless a later one says far more. Each may have attachments of its own. */
+function bodyWords(sections: readonly Section[]): string[] {
+  const texts = sections.map(({ text, isBody }) => (isBody ? text.toLowerCase().replace(/https?:\S+/g, "") : ""));
+  return texts.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Whether a version has more figures of its own than another, or more words: a sentence's worth, or half of it. */
+function saysMore(version: readonly Section[], other: readonly Section[]): boolean {
+  const [words, others] = [bodyWords(version), bodyWords(other)];
+  const lacking = (some: readonly string[], known: ReadonlySet<string>): string[] =>
+    some.filter((word) => !known.has(word));
+  const figures = (some: readonly string[]): number => some.filter((word) => /^\d\d/.test(word)).length;
+  const [added, lost] = [lacking(words, new Set(others)), lacking(others, new Set(words))];
+  const gain = figures(added) - figures(lost);
+  const isOtherText = 2 * added.length >= words.length || added.length - lost.length >= WORDS_IN_SENTENCE;
+  return (isOtherText && added.length > lost.length) || gain > 0;
+}
+
+/** Of several versions of one body, the first, unless a later one says more. Each may have attachments of its own. */
 async function readAlternatives(versions: readonly MailPart[], id: string, reading: Reading): Promise<Section[]> {
   let body: Section[] = [];
   const attachments: Section[] = [];
@@ -171,7 +192,7 @@ async function readAlternatives(versions: readonly MailPart[], id: string, readi
     if (length >= SHORT_PLAIN_TEXT && version.node.contentType === "text/html") continue;
     const sections = await readPart(version, id, reading);
     attachments.push(...sections.filter(({ isBody }) => !isBody));
-    if (length < SHORT_PLAIN_TEXT && bodyLength(sections) >= 2 * length) body = sections.filter(({ isBody }) => isBody);
+    if (length === 0 || saysMore(sections, body)) body = sections.filter(({ isBody }) => isBody);
   }
   return [...body, ...attachments];
 }
@@ -192,6 +213,10 @@ async function readPart(part: MailPart, id: string, reading: Reading): Promise<S
   return sections;
 }
 
+function holdsHtml({ node, children }: MailPart): boolean {
+  return node.contentType === "text/html" || children.some(holdsHtml);
+}
+
 async function readMail(bytes: Uint8Array, id: string, reading: Reading): Promise<SourceDocument> {
   if (reading.depth > FILE_LIMITS.mailNesting) {
     const problem = `Mail is attached to mail more than ${FILE_LIMITS.mailNesting} deep.`;
@@ -203,7 +228,7 @@ async function readMail(bytes: Uint8Array, id: string, reading: Reading): Promis
     async () => (await splitMail(bytes)) ?? Promise.reject(new Error("it is empty")),
   );
   const texts = [headerText(root, id)];
-  const sections = await readPart(root, id, reading);
+  const sections = await readPart(root, id, { ...reading, hasHtml: holdsHtml(root) });
   const problems: string[] = [];
   for (const { id: name, text, problem, isBody } of sections.sort((a, b) => Number(!a.isBody) - Number(!b.isBody))) {
     if (problem) problems.push(isBody ? problem : `Attachment ${name}: ${problem}`);

@@ -64,6 +64,20 @@ function symbolText(font: string | undefined, code: number): string {
   return SYMBOLS.get(`${font} ${(code & 0xff).toString(16).toUpperCase()}`) ?? String.fromCharCode(code);
 }
 
+/** In half points. Less only evens out a line. */
+const LEAST_RAISE = 6;
+
+/** Marks both ends of struck text until its paragraph is whole. XML can't hold this character. */
+const STRUCK = "\uffff";
+
+/** An old price that is struck out must not join the new one. */
+function partStruck(text: string): string {
+  return text
+    .replaceAll(STRUCK + STRUCK, "")
+    .replace(/(?<=\d)\uffff(?=\d)/g, " ")
+    .replaceAll(STRUCK, "");
+}
+
 /** A switch is on when it is there, unless it says otherwise. */
 function isOn(element: XmlElement | undefined): boolean {
   return element !== undefined && isTrue(element.attributes.val ?? "on");
@@ -190,7 +204,7 @@ class WordText {
     const settings = paragraph.child("pPr");
     const style = settings?.value("pStyle");
     this.#paragraphStyle = style;
-    const text = this.inside(paragraph);
+    const text = partStruck(this.inside(paragraph));
     // The settings of the paragraph's own mark. Where that is deleted or hidden, the next paragraph runs on.
     const mark = settings?.child("rPr");
     const runsOn = mark?.child("del") ?? mark?.child("moveFrom") ?? isOn(this.#ofRun(mark, "vanish"));
@@ -214,7 +228,10 @@ class WordText {
     if (font?.startsWith("Wingdings") && run.child("t"))
       return text.replace(/\S/g, (sign) => symbolText(font, sign.charCodeAt(0)));
     const shift = this.#ofRun(settings, "vertAlign")?.attributes.val;
-    return shift === "superscript" ? raised(text) : shift === "subscript" ? lowered(text) : text;
+    const height = /^\d\d?$/.test(text) ? Number(settings?.value("position")) : 0;
+    if (shift === "superscript" || height >= LEAST_RAISE) return raised(text);
+    if (shift === "subscript") return lowered(text);
+    return isOn(settings?.child("strike") ?? settings?.child("dstrike")) ? `${STRUCK}${text}${STRUCK}` : text;
   }
 
   #fieldMark(mark: XmlElement): string {

@@ -72,7 +72,10 @@ export function numberWriter(pattern: string, from1904: boolean, asValues: boole
   return (stored) => {
     if (/^-?\d{16,}$/.test(stored)) return stored;
     const shown = format(pattern, Number(stored) + shift, { throws: false, nbsp: false }).trim();
-    return /^#*$/.test(shown) ? plainNumber(stored) : shown;
+    if (/^#*$/.test(shown)) return plainNumber(stored);
+    // Text has no colour, so a loss that only red sets apart gets its sign.
+    const size = (): string => format(pattern, -Number(stored), { throws: false, nbsp: false }).trim();
+    return Number(stored) < 0 && /[1-9]/.test(shown) && shown === size() ? `-${shown}` : shown;
   };
 }
 
