@@ -226,6 +226,8 @@ test("the first rows of a table give the rest, and items go through JSON Lines b
   const again = workspace({ "book.txt": register.replace("Stock", "Old"), "tags.jsonl": JSON.stringify(result) });
   const rows = csvRows(await again.output("extract book.txt -e tags.jsonl --rows records"));
   expect(rows.slice(1).map((row) => row.slice(1, 4))).toEqual(REGISTER);
+  const [, whole] = csvRows(await again.output("extract book.txt -e tags.jsonl"));
+  expect(whole[2]).toBe(REGISTER.map(([, name]) => name).join(" | "));
 });
 
 test("inline tags in a table's rows are learned as items", async () => {

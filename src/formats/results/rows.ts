@@ -2,7 +2,7 @@
 
 import { byField, foldMentions, shownText, VALUE_SEPARATOR } from "../../fields/cells.js";
 import type { CellCheck } from "../../fields/checks/checker.js";
-import { groupRecords, wholeCells } from "../../fields/items/records.js";
+import { byItem, groupRecords, wholeCells } from "../../fields/items/records.js";
 import { pageAt } from "../../text/boxes.js";
 import type { Document, Value } from "../../text/document.js";
 import { Offsets } from "../../text/offsets.js";
@@ -102,15 +102,21 @@ function joined(parts: readonly (string | number | null | undefined)[]): string 
 
 function fieldCells([document, values, checks]: Result, layout: ResultLayout, normalise?: Normalise): Cell[] {
   const mentions = byField(values);
+  const items = byItem(values);
   const cells: Cell[] = [];
   for (const field of layout.fields) {
-    const folded = foldMentions(mentions.get(field) ?? [], layout.shortened.includes(field));
-    const text = folded.map(({ fullest }) => shownText(fullest.text)).join(VALUE_SEPARATOR) || null;
+    const own = mentions.get(field) ?? [];
+    // A column has a place for each item, equal or empty, so that it lines up with the others.
+    const shown =
+      own[0]?.item !== undefined && items.length > 1
+        ? items.map((item) => item.find(({ label }) => label === field))
+        : foldMentions(own, layout.shortened.includes(field)).map(({ fullest }) => fullest);
+    const text = shown.map((value) => shownText(value?.text ?? "")).join(VALUE_SEPARATOR) || null;
     const doubtful = layout.format === "xlsx" && checks.some((check) => check.field === field);
     cells.push(doubtful ? { value: text, doubtful } : text);
     const type = layout.types.find(([name]) => name === field)?.[1];
     if (!type) continue;
-    const typed = folded.map(({ fullest }) => normalise?.(document, fullest));
+    const typed = shown.map((value) => value && normalise?.(document, value));
     cells.push({
       value: joined(typed.map((each) => each?.meaning)),
       isDate: type === "date" && typed.length === 1,

@@ -57,7 +57,7 @@ const FIGURE: Weights = {
   "arithmetic:left out": -1,
 };
 
-export const BY_KIND: Readonly<Record<CellKind, Weights>> = {
+const BY_KIND: Readonly<Record<CellKind, Weights>> = {
   text: {
     "is:word": 1,
     "is:letter": -1.5,
@@ -88,6 +88,8 @@ const BY_MEANING: Readonly<Partial<Record<HeadingKind, Weights>>> = {
     "arithmetic:price": -2,
     "arithmetic:product": -2,
     "opens after:space, word": -1,
+    "from left:count 1": 0.7,
+    "closes before:space, word": 0.7,
     "first word:x": 1,
     "last word:x": 1,
   },

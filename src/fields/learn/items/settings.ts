@@ -1,4 +1,4 @@
-/** Tuned on draws 3 to 8 of ten receipts (CORD) and ten invoices (ZUGFeRD), by the F1 of whole items. */
+/** Tuned, as the priors are, on draws from 3 up of ten receipts (CORD) and ten invoices (ZUGFeRD), by the F1 of whole items. */
 export const SETTINGS = {
   /** How hard the weights are drawn to their priors. */
   penalty: { rows: 2, cells: 2, wraps: 1 },
