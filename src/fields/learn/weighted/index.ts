@@ -74,7 +74,11 @@ function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations
   const outline = { ...set.outline, wordGroups };
   const sources = { ...outline, knowledge: options.knowledge };
   const copies = uses("augmentation") ? augment(set.examples, random) : [];
-  const hasFixed = uses("word vectors") && copies.flat().length === 0 && suitsFixedVectors(set.examples, sources);
+  const hasFixed =
+    uses("word vectors") &&
+    outline.fields.length <= SETTINGS.fixedVectors.mostFields &&
+    copies.flat().length === 0 &&
+    suitsFixedVectors(set.examples, sources);
   const fixed = hasFixed ? { source: options.knowledge!.fixedVectors!(), fields: outline.fields } : undefined;
   const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources, fixed?.source);
   const context = { space, layers: layersOf(outline), uses, view: options.view, fixed, random, onWork: progress.work };

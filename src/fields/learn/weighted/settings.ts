@@ -131,6 +131,8 @@ export const SETTINGS = {
     nameWeight: 4,
     /** They are used if this share of the values start with an English word, and no example has made-up copies. */
     wordShare: 0.6,
+    /** A budget: each field costs every word five products of vectors. */
+    mostFields: 50,
   },
   /** Tuned on parts of six of the corpora; see docs/meaning.md. */
   meaning: {

@@ -1,3 +1,4 @@
+import { withRoom } from "../../../numeric/arrays.js";
 import type { Random } from "../../../numeric/random.js";
 import type { WordVectorSource } from "../../../text/classes/token-class.js";
 import { fold } from "../../../text/vocabulary.js";
@@ -20,6 +21,11 @@ export class VectorWeights extends VectorScorer {
   readonly #squares: Float32Array;
   readonly #paces: Float32Array;
   readonly #keep: number;
+  /** Counts the changes to the weights. */
+  #version = 1;
+  /** For each word of a vocabulary: its sums for the positions before and after it, and the version that they are of. */
+  #wordSums = new Float32Array(0);
+  #wordVersions = new Int32Array(0);
 
   /** `paces` has each slot's share of the rate. */
   constructor(fieldCount: number, { dimensions, rate, contextShare, keep }: VectorSettings, paces: Float32Array) {
@@ -35,6 +41,26 @@ export class VectorWeights extends VectorScorer {
   /** How much it counts in one step with dropout: nothing, or enough to make up for the steps that it misses. */
   drawScale(random: Random): number {
     return this.#keep === 1 || random() < this.#keep ? 1 / this.#keep : 0;
+  }
+
+  /** As `addTo`, where a row is the same word in every text, so that its sums hold until the weights change. */
+  addByWord(sums: Float32Array, { rows, values }: TokenVectors, scale: number): void {
+    const { width } = this;
+    this.#wordVersions = withRoom(this.#wordVersions, values.length / this.dimensions);
+    this.#wordSums = withRoom(this.#wordSums, 2 * width * this.#wordVersions.length);
+    const wordSums = this.#wordSums;
+    for (let token = 0; token < rows.length; token++) {
+      const row = rows[token]!;
+      if (row < 0) continue;
+      const from = 2 * width * row;
+      if (this.#wordVersions[row] !== this.#version) {
+        this.#wordVersions[row] = this.#version;
+        for (let n = 0; n < 2 * width; n++) wordSums[from + n] = 0;
+        this.addSide(0, wordSums, from, values, row);
+        this.addSide(1, wordSums, from + width, values, row);
+      }
+      for (let n = 0, at = token * width; n < 2 * width; n++) sums[at + n]! += scale * wordSums[from + n]!;
+    }
   }
 
   /** Starts each field off as favouring the words that are like those of its name. */
@@ -54,6 +80,7 @@ export class VectorWeights extends VectorScorer {
   update({ rows, values }: TokenVectors, gradient: Float32Array, rate: number): void {
     const { weights, dimensions, width, terms } = this;
     const { damping, leastGradient } = SETTINGS.fit;
+    this.#version++;
     for (let token = 0; token < rows.length; token++) {
       const from = rows[token]! * dimensions;
       if (from < 0) continue;

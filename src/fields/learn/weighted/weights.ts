@@ -145,7 +145,8 @@ export class Weights {
     }
     const scale = this.onVectors && (share < 1 ? this.onVectors.drawScale(this.#random) : 1);
     this.#vectors = scale ? matches![this.#kind] : undefined;
-    if (this.#vectors) this.onVectors!.addTo(scores, this.#vectors, scale);
+    if (this.#vectors)
+      this.onVectors![this.#kind === "fixedVectors" ? "addByWord" : "addTo"](scores, this.#vectors, scale!);
     for (let at = 0; at < positions * width; at += width) completeScores(scores, at, this.#fieldCount);
     return scores;
   }
