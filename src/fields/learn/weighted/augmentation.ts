@@ -116,7 +116,7 @@ function sharedBy(
 }
 
 /** The values of the fields that are set in fixed text: always after one token, or always before one. */
-function anchoredValues(examples: readonly TaggedDocument[]): Map<string, string[]> {
+export function anchoredValues(examples: readonly TaggedDocument[]): Map<string, string[]> {
   const anchored = [0, 1].flatMap((side) => [
     ...sharedBy(examples, (tokens, span, { spans }) => {
       const token = tokens.covering(span)[side]! - 1 + side;
