@@ -1,7 +1,8 @@
 // What applies a model: the finder of its method, and then the steps of its optional parts.
+
 import type { Knowledge } from "../text/classes/token-class.js";
 import type { Document, Span, Value } from "../text/document.js";
-import type { Candidate, WeighedCandidate } from "./model.js";
+import type { Candidate, NamedEvidence, WeighedCandidate } from "./model.js";
 import type { Scorer } from "./scorer.js";
 
 /** Applies the patterns of one model. Each method has its own. */
@@ -22,18 +23,6 @@ export interface Finder {
 
 /** `field` is an index into the model's fields. */
 export type SpanVisitor = (field: number, start: number, end: number, probability: number) => void;
-
-/** One thing that a step weighed for a span or, with a negative weight, against it. */
-export interface NamedEvidence {
-  /** Its kind, by which `explain/` words it: "caption-left". */
-  readonly name: string;
-  /** What the document has there: "Total". */
-  readonly detail?: string | undefined;
-  /** In log odds. */
-  readonly weight: number;
-  /** How many examples have a value with it, where that is known. */
-  readonly examples?: number | undefined;
-}
 
 /** What is unsure about a line item besides its cells' values. */
 export interface ItemDoubts {

@@ -181,3 +181,15 @@ export function checkFields(asked: readonly string[], known: readonly string[]):
     fix: `Choose among: ${known.join(", ")}.`,
   });
 }
+
+/** One thing that a step weighed for a span or, with a negative weight, against it. */
+export interface NamedEvidence {
+  /** Its kind, by which `explain/` words it: "caption-left". */
+  readonly name: string;
+  /** What the document has there: "Total". */
+  readonly detail?: string | undefined;
+  /** In log odds. */
+  readonly weight: number;
+  /** How many examples have a value with it, where that is known. */
+  readonly examples?: number | undefined;
+}

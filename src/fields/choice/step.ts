@@ -1,8 +1,8 @@
 import { compareSpans, type Document, overlap, type Span, type Stretch, type Value } from "../../text/document.js";
 import { suitsType } from "../../values/index.js";
 import { valueKey } from "../cells.js";
-import type { NamedEvidence, Step, StepContext } from "../finder.js";
-import type { FieldModel, WeighedCandidate } from "../model.js";
+import type { Step, StepContext } from "../finder.js";
+import type { FieldModel, NamedEvidence, WeighedCandidate } from "../model.js";
 import type { Candidate } from "./candidates.js";
 import { chooseValues, softmaxWith } from "./choose.js";
 import type { ContentSources } from "./content.js";

@@ -1,7 +1,7 @@
 // Every kind of evidence for a candidate, and what it says in plain words.
 
 import { quote } from "../../text/wording.js";
-import type { NamedEvidence } from "../finder.js";
+import type { NamedEvidence } from "../model.js";
 
 type Saying = (detail: string) => string;
 

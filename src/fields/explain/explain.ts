@@ -7,7 +7,7 @@ import { type Tokens, tokenise } from "../../text/tokens.js";
 import { quote } from "../../text/wording.js";
 import { readValue } from "../../values/index.js";
 import type { Extractor } from "../extractor.js";
-import type { NamedEvidence } from "../finder.js";
+import type { NamedEvidence } from "../model.js";
 import { checkFields } from "../model.js";
 import { offLineOf } from "../rules/rule.js";
 import { Scorer } from "../scorer.js";

@@ -1,6 +1,5 @@
 import type { Span, Value } from "../../text/document.js";
-import type { NamedEvidence } from "../finder.js";
-import type { Role } from "../model.js";
+import type { NamedEvidence, Role } from "../model.js";
 import type { Citation, PatternReport } from "./list-patterns.js";
 
 /** One of the user's rules. */

@@ -1,6 +1,6 @@
 import { compareSpans, type Document, overlap, type Span, type Stretch, type Value } from "../../text/document.js";
-import type { ItemDoubts, NamedEvidence, Step } from "../finder.js";
-import type { FieldModel } from "../model.js";
+import type { ItemDoubts, Step } from "../finder.js";
+import type { FieldModel, NamedEvidence } from "../model.js";
 import { CellOptions } from "./cell-evidence.js";
 import { type Grid, gridWindows } from "./grid.js";
 import { type ColumnModel, type ItemsModel, namedEvidence, type TableModel, type Weights } from "./model.js";

@@ -4,8 +4,8 @@
 
 import { sum } from "../../numeric/arrays.js";
 import { compareSpans, type Document, overlap, type Span, type Value } from "../../text/document.js";
-import type { NamedEvidence, Step, StepContext } from "../finder.js";
-import type { FieldModel } from "../model.js";
+import type { Step, StepContext } from "../finder.js";
+import type { FieldModel, NamedEvidence } from "../model.js";
 import { type Figures, fieldsIn, figuresOf, type Identity, printIdentity, trialsOf } from "./identities.js";
 
 /** How much likelier an identity is to hold for the right values than for wrong ones. */

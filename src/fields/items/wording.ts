@@ -1,8 +1,7 @@
 // The items' part of a model, and its evidence, in plain words.
 
 import { quote } from "../../text/wording.js";
-import type { NamedEvidence } from "../finder.js";
-import type { FieldModel } from "../model.js";
+import type { FieldModel, NamedEvidence } from "../model.js";
 import { fieldsIn, printIdentity } from "./identities.js";
 import { namedEvidence, type Weights } from "./model.js";
 

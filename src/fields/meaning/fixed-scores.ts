@@ -4,7 +4,7 @@ import type { Knowledge, WordVectorSource } from "../../text/classes/token-class
 import type { Span } from "../../text/document.js";
 import { InputError } from "../../text/input-error.js";
 import type { Tokens } from "../../text/tokens.js";
-import type { NamedEvidence } from "../finder.js";
+import type { NamedEvidence } from "../model.js";
 import { type PackedNumbers, unpackNumbers } from "./model.js";
 import { type TokenVectors, VectorScorer } from "./vector-scorer.js";
 

@@ -1,8 +1,7 @@
 import { withRoom } from "../../numeric/arrays.js";
 import type { Document, Span } from "../../text/document.js";
 import type { Tokens } from "../../text/tokens.js";
-import type { NamedEvidence } from "../finder.js";
-import type { ModelBase } from "../model.js";
+import type { ModelBase, NamedEvidence } from "../model.js";
 import { completeScores } from "../pattern-index.js";
 import type { Scorer } from "../scorer.js";
 import { type MeaningModel, unpackNumbers } from "./model.js";

@@ -1,10 +1,10 @@
 import type { Knowledge } from "../../text/classes/token-class.js";
 import type { Document } from "../../text/document.js";
 import { compareSpans, type Span, type Stretch } from "../../text/document.js";
-import type { Finder, NamedEvidence, SpanVisitor } from "../finder.js";
+import type { Finder, SpanVisitor } from "../finder.js";
 import { FixedScores } from "../meaning/fixed-scores.js";
 import { MeaningScores } from "../meaning/scores.js";
-import type { Candidate, WeighedCandidate, WeightedModel } from "../model.js";
+import type { Candidate, NamedEvidence, WeighedCandidate, WeightedModel } from "../model.js";
 import { Scorer } from "../scorer.js";
 import { Decoder } from "./decoder.js";
 import { Chooser, type Segments } from "./segments.js";
