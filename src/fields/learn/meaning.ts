@@ -1,6 +1,8 @@
 // Prepares an encoder's view of a pile. Learning itself is not asynchronous, so the documents get their vectors first.
+
 import { principalComponents } from "../../encoder/components.js";
 import type { Encoder, OnProgress } from "../../encoder/encoder.js";
+import { sum } from "../../numeric/arrays.js";
 import { Matrix } from "../../numeric/matrix.js";
 import { type Random, seededRandom, shuffled } from "../../numeric/random.js";
 import { compareDocuments, type Document, type TaggedDocument } from "../../text/document.js";
@@ -8,7 +10,7 @@ import { InputError, option } from "../../text/input-error.js";
 import { Tokens } from "../../text/tokens.js";
 import { createFinder } from "../extractor.js";
 import type { Finder } from "../finder.js";
-import { DocumentEncoder, passagesOf, standardise } from "../meaning/encode.js";
+import { DocumentEncoder, passagesOf, SHORT_DOCUMENT, standardise } from "../meaning/encode.js";
 import { type Exemplar, type MeaningView, type Projection, packNumbers } from "../meaning/model.js";
 import type { LearnOptions } from "./learner.js";
 import { prepareExamples, valuesOf } from "./training-set.js";
@@ -68,6 +70,21 @@ function exemplarsOf(examples: readonly TaggedDocument[], fields: readonly strin
   return [...byField.values()].flatMap((known) => [...known.values()]);
 }
 
+/** The words of as many passages as the projection is fitted to. */
+function firstPassages(documents: readonly Document[], finder: (() => Finder) | undefined): (readonly string[])[] {
+  const tokens = new Tokens();
+  const passages: (readonly string[])[] = [];
+  let room = SETTINGS.meaning.projectionTokens;
+  for (const document of documents) {
+    for (const { words } of passagesOf(document, tokens, finder)) {
+      passages.push(words);
+      room -= words.length;
+      if (room <= 0) return passages;
+    }
+  }
+  return passages;
+}
+
 export function checkMethod({ method }: LearnOptions): void {
   if (method !== "tplex") return;
   throw new InputError("meaning-with-tplex", {
@@ -99,27 +116,22 @@ export async function encodeForLearning<D extends Document>(
     ));
   const tokens = new Tokens();
 
+  const lengthOf = ({ text }: Document): number => tokens.read(text.slice(0, SETTINGS.sample.opening)).count;
   const sample: D[] = [];
-  const words: (readonly string[])[] = [];
-  let [read, inWords] = [0, 0];
-  const budget = (options.quick ? SETTINGS.fit.quick : 1) * SETTINGS.sample.tokens;
-  const gather = (document: Document): void => {
-    for (const passage of inWords < SETTINGS.meaning.projectionTokens ? passagesOf(document, tokens, finder) : []) {
-      if (inWords < SETTINGS.meaning.projectionTokens) words.push(passage.words);
-      inWords += passage.words.length;
-    }
-  };
+  let room = (options.quick ? SETTINGS.fit.quick : 1) * SETTINGS.sample.tokens;
   for (const document of shuffled(documents.toSorted(compareDocuments), seededRandom(options.seed ?? 0))) {
-    if (read >= budget) break;
+    if (room <= 0) break;
     sample.push(document);
-    read += tokens.read(document.text.slice(0, SETTINGS.sample.opening)).count;
-    gather(document);
+    room -= lengthOf(document);
   }
-  set.examples.forEach(gather);
+  const lengths = [...examples, ...sample].map(lengthOf);
+  const selective =
+    sum(lengths.filter((length) => length > SHORT_DOCUMENT)) > SETTINGS.meaning.longShare * sum(lengths);
+  const words = firstPassages([...sample, ...set.examples], selective ? finder : undefined);
 
   options.onEncoding?.(0, examples.length + sample.length);
   const projection = await fitProjection(await encoder.words(words), encoder, seededRandom(0));
-  const outline = { encoder: encoder.id, dimensions: SETTINGS.meaning.dimensions, projection };
+  const outline = { encoder: encoder.id, dimensions: SETTINGS.meaning.dimensions, selective, projection };
   const all = await new DocumentEncoder(outline, encoder, finder).encode<Document>(
     [...examples, ...sample],
     options.onEncoding,

@@ -17,8 +17,8 @@ export interface Passage {
 
 /** In tokens. The longest fit the 512 pieces of an encoder in nearly any language. */
 const PASSAGE = { shortest: 64, longest: 160 };
-/** A document of at most this many passages is encoded whole. */
-const FEW_PASSAGES = 3;
+/** A document of at most this many tokens, or about two pages, is encoded whole. */
+export const SHORT_DOCUMENT = 1000;
 /** Of a longer one, those in which the patterns expect this many values: the best few, and a share of the rest. */
 const CHOSEN = { leastValues: 0.02, few: 12, share: 0.1 };
 /** The encoder's full vectors are held for about this many tokens at a time. */
@@ -56,12 +56,14 @@ function promising(document: Document, tokens: Tokens, bounds: readonly number[]
     .sort((a, b) => a - b);
 }
 
-/** The passages to encode. `finder` is asked for only if the document is long, and must go by patterns alone. */
-export function passagesOf(document: Document, tokens: Tokens, finder: () => Finder): Passage[] {
+/** The passages to encode. `finder` is asked for only if the document is long. Without it, they are all of them. */
+export function passagesOf(document: Document, tokens: Tokens, finder: (() => Finder) | undefined): Passage[] {
   const bounds = passageBounds(tokens.read(document.text));
   const count = bounds.length - 1;
   const chosen =
-    count > FEW_PASSAGES ? promising(document, tokens, bounds, finder()) : Array.from({ length: count }, (_, n) => n);
+    finder && tokens.count > SHORT_DOCUMENT
+      ? promising(document, tokens, bounds, finder())
+      : Array.from({ length: count }, (_, n) => n);
   return chosen.map((n) => {
     const [first, after] = [bounds[n]!, bounds[n + 1]!];
     const words = Array.from(
@@ -84,19 +86,19 @@ export function standardise(vectors: Matrix, mean: Float32Array, spread: Float32
 /** Encodes documents as one view sees them. Make one and use it for all. */
 export class DocumentEncoder {
   readonly #encoder: Encoder;
-  readonly #finder: () => Finder;
+  readonly #finder: (() => Finder) | undefined;
   readonly #mean: Float32Array;
   readonly #spread: Float32Array;
   readonly #components: Matrix;
   readonly #tokens = new Tokens();
 
   constructor(
-    { projection, dimensions }: Pick<MeaningView, "projection" | "dimensions">,
+    { projection, dimensions, selective }: Omit<MeaningView, "exemplars">,
     encoder: Encoder,
     finder: () => Finder,
   ) {
     this.#encoder = encoder;
-    this.#finder = finder;
+    this.#finder = selective ? finder : undefined;
     this.#mean = unpackNumbers(projection.mean);
     this.#spread = unpackNumbers(projection.spread);
     this.#components = new Matrix(this.#mean.length, dimensions, unpackNumbers(projection.components));

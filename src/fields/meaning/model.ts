@@ -25,6 +25,8 @@ export interface Exemplar {
 export interface MeaningView {
   readonly encoder: EncoderId;
   readonly dimensions: number;
+  /** Whether long documents are encoded only in part. The patterns must then have learned to find values on their own. */
+  readonly selective: boolean;
   readonly projection: Projection;
   readonly exemplars: readonly Exemplar[];
 }
@@ -42,6 +44,7 @@ export const packedSchema = z.string().check(
 export const meaningSchema = z.strictObject({
   encoder: z.strictObject({ name: z.string(), digest: z.string() }),
   dimensions: z.int().check(z.gte(1)),
+  selective: z.boolean(),
   projection: z.strictObject({ mean: packedSchema, spread: packedSchema, components: packedSchema }),
   exemplars: z.array(z.strictObject({ label: z.string(), word: z.string(), example: z.int(), vector: packedSchema })),
   weights: packedSchema,

@@ -140,6 +140,10 @@ export const SETTINGS = {
     rate: 50,
     contextShare: 0.4,
     keep: 1,
+    /** Where this share of the text is in long documents, the patterns choose which passages to encode. */
+    longShare: 0.4,
+    /** They then learn without the vectors in some steps, or they would see no values. Elsewhere that costs F1. */
+    selective: { rate: 40, keep: 0.75 },
     /** How patterns alone learn from the guesses of both views, for a model that needs no encoder. */
     distillation: { epochs: 6, rate: 0.05, keep: 0.4 },
     /** A budget: the principal components are those of about this many tokens. */

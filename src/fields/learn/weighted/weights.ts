@@ -88,7 +88,12 @@ export class Weights {
     this.#random = random;
     this.#kind = view ? "vectors" : "fixedVectors";
     this.onVectors =
-      (view ?? fixed) && new VectorWeights(fieldCount, view ? SETTINGS.meaning : SETTINGS.fixedVectors, this.#paces);
+      (view ?? fixed) &&
+      new VectorWeights(
+        fieldCount,
+        view ? { ...SETTINGS.meaning, ...(view.selective && SETTINGS.meaning.selective) } : SETTINGS.fixedVectors,
+        this.#paces,
+      );
     if (fixed && !view) this.onVectors!.favourNames(fixed.fields, fixed.source);
   }
 
