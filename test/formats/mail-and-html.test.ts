@@ -75,6 +75,12 @@ describe("mail", () => {
       ),
       "Hi",
     ],
+    ["an empty first line", "\r\nSubject: Fees\n\nBerth 4\n", "Subject: Fees\n\nBerth 4"],
+    [
+      "no empty line before its body",
+      "Subject: Fees\nBerth 4 at 9:30\nis free\n",
+      "Subject: Fees\nBerth 4 at 9:30\nis free",
+    ],
     ["flowed lines", part("text/plain; format=flowed", "Berth \r\n4"), "Berth 4"],
     ["no boundary where one is promised", "Content-Type: multipart/mixed; boundary=b\n\nBerth 4\n", "Berth 4"],
     [
@@ -112,6 +118,9 @@ describe("HTML", () => {
     ],
     ["4&#8203;50 or 6&zwnj;20", "450 or 620"],
     ["<svg><title>Icon</title><text>Berth</text><text>4</text></svg>", "Berth\n4"],
+    ['<head><title/><script src="a.js"/></head><body style="display:none">Berth 4', "Berth 4"],
+    ['<div style="display: flex"><b>12</b><b>345</b></div>', "12 345"],
+    ["<ol reversed><li>Oak<li>Ash</ol>", "2. Oak\n1. Ash"],
     ["<del>12</del><ins>9</ins>", "12 9"],
     ['a<i style="color:red; DISPLAY : none">b</i><i style="visibility:hidden">c</i>', "a"],
     [

@@ -28,6 +28,11 @@ describe("tables of documents", () => {
     expect(documents[0].warning).toEqual(warning && expect.stringMatching(warning));
   });
 
+  test("one column needs no quotation marks around its commas", async () => {
+    const texts = ["Oak costs 4,50", "Ash, if dry, costs 6", "Elm; none left"];
+    expect((await documentsOf({ "a.csv": `Text\n${texts.join("\n")}` })).map(({ text }) => text)).toEqual(texts);
+  });
+
   test("a column's letter says that there is no header", async () => {
     const documents = await documentsOf({ "a.csv": "x,Ila\ny,Oro" }, { textColumn: "column B" });
     expect(documents.map(({ text }) => text)).toEqual(["Ila", "Oro"]);

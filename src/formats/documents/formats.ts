@@ -55,7 +55,7 @@ export const DOCUMENT_FORMATS: ReadonlyMap<string, DocumentFormat> = new Map<str
   [
     "eml",
     {
-      endings: ["eml"],
+      endings: ["eml", "mht", "mhtml"],
       limit: FILE_LIMITS.documentBytes,
       decode: async () => (await import("./mail.js")).mailDecoder(identify),
     },

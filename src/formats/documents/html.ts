@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { normalizeEncoding } from "@exodus/bytes/encoding-lite.js";
-import { Parser } from "htmlparser2";
+import { type Handler, Parser } from "htmlparser2";
 import { decodeText, loadEncoding } from "../files/decode.js";
 import { checkMarkupSize, FILE_LIMITS, tooLarge } from "../files/limits.js";
 import { type Attributes, XmlElement } from "../files/xml.js";
@@ -64,6 +64,8 @@ class Flow {
 }
 
 function isSeen({ name, attributes }: XmlElement): boolean {
+  // A page hides all of itself only until its script has run.
+  if (name === "html" || name === "body") return true;
   return !UNSEEN.has(name) && attributes.hidden === undefined && !HIDDEN_STYLE.test(attributes.style ?? "");
 }
 
@@ -153,11 +155,14 @@ function writeRow(row: XmlElement, rowsTaken: number[], flow: Flow): void {
 }
 
 function writeChildren(parent: XmlElement, flow: Flow, outer: Setting): void {
-  const { type, start = "1", style = "" } = parent.attributes;
+  const { type, start, reversed, style = "" } = parent.attributes;
   const isNumbered = parent.name === "ol" && !/list-style(?:-type)?\s*:\s*none/i.test(style);
-  let number = (Number.parseInt(start, 10) || 0) - 1;
-  const rowsTaken: number[] = [];
+  const holdsCells = /(?:^|;)\s*display\s*:\s*(?:flex|grid)/i.test(style);
   const children = parent.children.filter(isSeen);
+  const step = reversed === undefined ? 1 : -1;
+  const first = start ?? (step > 0 ? 1 : children.filter(({ name }) => name === "li").length);
+  let number = (Number.parseInt(`${first}`, 10) || 0) - step;
+  const rowsTaken: number[] = [];
   for (const [index, child] of children.entries()) {
     const { name } = child;
     if (name === "") {
@@ -167,13 +172,13 @@ function writeChildren(parent: XmlElement, flow: Flow, outer: Setting): void {
     } else if (name === "br") flow.breakLine();
     else if (name === "tr") writeRow(child, rowsTaken, flow);
     else if (name === "li" && isNumbered) {
-      number = Number.parseInt(child.attributes.value ?? "", 10) || number + 1;
+      number = Number.parseInt(child.attributes.value ?? "", 10) || number + step;
       flow.gap(1);
       flow.verbatim(`${((number > 0 && LIST_NUMERALS.get(type)) || String)(number)}. ${textInside(child)}`);
       flow.gap(1);
     } else {
       const gap = gapAround(child, parent);
-      const isApart = APART.has(name) || (gap === 0 && CELL_STYLE.test(child.attributes.style ?? ""));
+      const isApart = APART.has(name) || (gap === 0 && (holdsCells || CELL_STYLE.test(child.attributes.style ?? "")));
       const previous = children[index - 1];
       const follows = gap === 0 && !isApart && previous && !APART.has(previous.name) && !gapAround(previous, parent);
       const setting = follows && isCents(child, previous) ? { ...outer, shift: raised } : outer;
@@ -200,7 +205,7 @@ function parseHtml(html: string, file: string): XmlElement {
     open.at(-1)!.children.push(element);
     return element;
   };
-  new Parser({
+  const handler: Partial<Handler> = {
     onopentag(name, attributes) {
       checkMarkupSize(++elements, open.length, file);
       open.push(add(new XmlElement(name, attributes)));
@@ -210,7 +215,9 @@ function parseHtml(html: string, file: string): XmlElement {
       (last?.name === "" ? last : add(new XmlElement("", {}))).text += text;
     },
     onclosetag: () => open.length > 1 && open.pop(),
-  }).end(html);
+  };
+  // XHTML has `<script/>` and `<title/>`, which would take in the rest of the page.
+  new Parser(handler, { recognizeSelfClosing: true }).end(html);
   return open[0]!;
 }
 

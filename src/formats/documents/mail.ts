@@ -51,10 +51,16 @@ interface Section extends SourceDocument {
   readonly isBody?: boolean;
 }
 
-/** Mail states its own character sets. One that has a byte order mark, or only carriage returns, was saved by an editor. */
+/** Mail states its own character sets. One with a byte order mark, only carriage returns or an empty first line was saved by an editor. */
 function rawMessage(bytes: Uint8Array): Buffer {
   const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return raw[0]! < 0x80 && raw.includes("\n") ? raw : Buffer.from(decodeText(raw).replace(/\r(?!\n)/g, "\n"));
+  const message = raw[0]! < 0x80 && raw.includes("\n") ? raw : Buffer.from(decodeText(raw).replace(/\r(?!\n)/g, "\n"));
+  return message.subarray(
+    Math.max(
+      message.findIndex((byte) => byte > 0x20),
+      0,
+    ),
+  );
 }
 
 /** The tree of a message's parts. A message within it stays one part, and is read as a mail of its own. */
@@ -85,14 +91,17 @@ function headerText({ node }: MailPart, id: string): string {
       fix: "If it is plain text, end its name in .txt.",
     });
   }
-  return HEADERS.map((name) => {
+  const main = HEADERS.map((name) => {
     const values = lines
       .filter(({ key }) => key === name.toLowerCase())
       .map(({ line }) => decodeText(Buffer.from(line.slice(line.indexOf(":") + 1), "latin1")));
     const value = libmime.decodeWords(values.map((text) => text.replace(/\s+/g, " ").trim()).join(", "));
     const plain = name === "Subject" ? value : value.replace(/\\(.)|"/g, "$1").replace(/(^|, ?)\s*<([^<>]*)>/g, "$1$2");
     return plain && `${name}: ${plain}\n`;
-  }).join("");
+  });
+  // Where a script left out the empty line, the body's first lines stand among the headers.
+  const strays = lines.filter(({ line }) => !/^[!-9;-~]+\s*:/.test(line) && line.trim() !== "");
+  return [...main, ...strays.map(({ line }) => `${decodeText(Buffer.from(line, "latin1"))}\n`)].join("");
 }
 
 /** The stated character set, if it is one. Bytes beyond ASCII that are valid UTF-8 are never anything else. */

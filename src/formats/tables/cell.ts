@@ -33,6 +33,8 @@ export interface GridRow {
   /** Its line in a text file, or its number in a sheet. */
   readonly line: number;
   readonly fault?: InputError;
+  /** What stood between its cells, in a text file. */
+  readonly delimiter?: string;
   /** Why one of its cells could not be read, and what to do. */
   readonly problem?: string;
 }

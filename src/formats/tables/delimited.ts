@@ -106,7 +106,7 @@ class RowReader {
         if (stop) parser.abort();
         if (stop || cursor === taken) return;
         cells.push(cells.pop()!.replace(/\r$/, ""));
-        rows.push({ cells, line: this.line });
+        rows.push({ cells, line: this.line, delimiter: this.dialect.delimiter });
         this.#width = Math.max(this.#width, cells.length);
         this.#advance(cursor - taken);
         taken = cursor;

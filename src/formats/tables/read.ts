@@ -71,6 +71,8 @@ function fitToHeader(row: GridRow, width: number, file: string): GridRow {
   if (cells.length === width) return row;
   const fitted = { ...row, cells: Array.from({ length: width }, (_, index) => cells[index] ?? "") };
   if (!cells.slice(width).some(isFilled)) return fitted;
+  // One column shows no separator. Excel, where it separates by semicolons, puts no quotation marks around commas.
+  if (width === 1 && row.delimiter) return { ...row, cells: [cells.join(row.delimiter)] };
   const problem = `This row has ${cells.length} cells, and the header has ${width}.`;
   const fix = "Put quotation marks around each cell that holds the separator.";
   return { ...fitted, fault: new InputError("ragged-row", { file, line, problem, fix }) };
