@@ -180,7 +180,8 @@ export function columnType(cells: readonly string[]): ColumnType {
   if (share((cell) => /^\d+\/\d\d?$/.test(cell)) < 0.7 && are("date")) return "date";
   if (share((cell) => /^[\d.]+$/.test(cell)) < 0.7 && are("time")) return "time";
   if (are("duration")) return "duration";
-  if (!are("money")) return are("number") ? "number" : "text";
+  // A percentage is no amount, but a code such as K-204 is no number either.
+  if (share((cell) => readValue(cell.replace(/%| ?per ?cent|pct/i, ""), "money").size > 0) < 0.7) return "text";
   const isMoney = (cell: string): boolean => /[.,]\d\d$/.test(cell) || findValues(cell)[0]?.type === "money";
   return share(isMoney) >= 0.5 ? "money" : "number";
 }
