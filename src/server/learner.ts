@@ -43,6 +43,10 @@ export class Learner {
     });
   }
 
+  get hasBegun(): boolean {
+    return this.#wanted !== undefined;
+  }
+
   /** Whether the model has been learned from the newest examples. */
   get isCurrent(): boolean {
     return this.#proposedFrom === this.#wanted;

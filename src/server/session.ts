@@ -187,7 +187,7 @@ export class Session {
     }
     if (!progress && this.#settled !== collection) {
       this.#settled = collection;
-      void this.#carrying.then(() => (this.#followers.size > 0 ? this.catchUp() : undefined));
+      void this.#carrying.then(() => (this.learner.hasBegun ? this.catchUp() : undefined));
     }
     this.announce();
   }

@@ -197,7 +197,7 @@ function Settings({ field }: { readonly field: string }): JSX.Element {
           ))}
         </select>
       </label>
-      <p class="faint">Downloads then also give it in a standard form, and Excel can calculate with it.</p>
+      <p class="faint">Downloads add its standard form, for Excel to calculate with.</p>
       <label>
         <input
           type="checkbox"
