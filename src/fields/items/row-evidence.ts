@@ -128,7 +128,9 @@ export function* rowEvidence(
     if (line.shape.split(" ").length > 2 && twins.get(line.shape)! > 1) evidence.push("has:twins");
     // An item's date may stand on its first line, and its amounts on its last.
     const opening = lines[at - 1]?.numbers.some(isAmount) === false ? lines[at - 1]!.pieces : [];
-    if ([...line.pieces, ...opening].filter(isDate).length < needs.dates) evidence.push("lacks:a date");
+    const dates = [...line.pieces, ...opening].filter(isDate).length;
+    if (dates < needs.dates) evidence.push("lacks:a date");
+    if (dates > 0 && dates < needs.dates - 1) evidence.push("lacks:several dates");
     if (line.numbers.length < needs.numbers) evidence.push("lacks:a number");
     if (!line.numbers.some(isAmount) && needs.amounts > 0) evidence.push("lacks:an amount");
     if (2 * line.row.cells.length < needs.cells) evidence.push("lacks:columns");

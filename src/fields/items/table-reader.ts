@@ -1,7 +1,7 @@
 // Reads a table in three questions: which rows are items' main rows, which stretch near each is its cell in each column,
 // and which lines above and below a cell are its own. Each is a softmax over sums of the weights of named evidence.
 
-import { softmax } from "../../numeric/arrays.js";
+import { softmax, sum } from "../../numeric/arrays.js";
 import type { Stretch } from "../../text/document.js";
 import { sharedWidth } from "../../text/layout.js";
 import { firstIndex } from "../../text/offsets.js";
@@ -179,13 +179,21 @@ export class TableReader {
         .slice(0, BEAM);
     }
     const { chosen } = beam[0]!;
+    // What another column has taken is no rival.
+    const open = cells.map((options, at) => {
+      const isTaken = (run: Run): boolean =>
+        chosen.some(
+          (other, column) => column !== at && other.run && collide(other.run, run) && other.probability > 0.5,
+        );
+      return sum(options.map(({ run, probability }) => (run && isTaken(run) ? 0 : probability)));
+    });
     return {
       row,
       probability,
       cells: chosen.flatMap(({ run, probability }, at) =>
-        run ? [{ column: this.model.columns[at]!, core: run, lines: [run], probability }] : [],
+        run ? [{ column: this.model.columns[at]!, core: run, lines: [run], probability: probability / open[at]! }] : [],
       ),
-      emptiness: cells.map(([none]) => none!.probability),
+      emptiness: cells.map(([none], at) => none!.probability / open[at]!),
     };
   }
 

@@ -2,7 +2,7 @@
 
 import { countEach } from "../../../numeric/arrays.js";
 import { sliceDocument } from "../../../text/boxes.js";
-import { compareText, type Document, type Span, type TaggedDocument } from "../../../text/document.js";
+import { compareText, type Document, isComplete, type Span, type TaggedDocument } from "../../../text/document.js";
 import { wordsOfName } from "../../choice/captions.js";
 import type { Run } from "../../items/cell-evidence.js";
 import { Grid } from "../../items/grid.js";
@@ -255,9 +255,11 @@ export function learnTable(
   const start = { ...untaught, columns };
   onProgress();
   const first = fitTable(start, taught, isAllowed);
-  if (quick || pile.length === 0) return withSummary(first, taught);
+  // The rest of a table whose first rows were typed is untagged too.
+  const open = grids.filter((_, at) => !labels.some((label) => isComplete(examples[at]!, label)));
+  if (quick || pile.length + open.length === 0) return withSummary(first, taught);
   const reader = new TableReader(first);
-  const guessed = pile.map((grid) => questionsOf(guessedTable(reader, grid, evidence.get(grid)!)));
+  const guessed = [...open, ...pile].map((grid) => questionsOf(guessedTable(reader, grid, evidence.get(grid)!)));
   onProgress();
   return withSummary(fitTable(start, [...taught, ...guessed], isAllowed), taught);
 }
