@@ -130,7 +130,8 @@ export function* rowEvidence(
     const opening = lines[at - 1]?.numbers.some(isAmount) === false ? lines[at - 1]!.pieces : [];
     const dates = [...line.pieces, ...opening].filter(isDate).length;
     if (dates < needs.dates) evidence.push("lacks:a date");
-    if (dates > 0 && dates < needs.dates - 1) evidence.push("lacks:several dates");
+    // A row may leave out a date that is printed once a day, but then it gains no numbers, as a summary's row has.
+    if (dates < needs.dates && line.numbers.length > needs.cells) evidence.push("has:many numbers, and too few dates");
     if (line.numbers.length < needs.numbers) evidence.push("lacks:a number");
     if (!line.numbers.some(isAmount) && needs.amounts > 0) evidence.push("lacks:an amount");
     if (2 * line.row.cells.length < needs.cells) evidence.push("lacks:columns");

@@ -14,7 +14,7 @@ export const ROW_PRIORS: Weights = {
   "caption:extra": -2,
   "common words:all": -1,
   "lacks:a date": -3,
-  "lacks:several dates": -3,
+  "has:many numbers, and too few dates": -4,
   "lacks:columns": -2,
   "lacks:a number": -4,
   "lacks:an amount": -3,
