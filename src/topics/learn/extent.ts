@@ -29,8 +29,9 @@ export const EXTENT = {
   /** How much a clean cut through the graph counts, and the share of links below which all cuts are about as good. */
   cut: 10,
   cleanCut: 0.2,
-  /** What it costs to pass a clean cut, and the share of the seeds that must lie before it. */
+  /** What it costs to pass a cut cleaner than `edgeCut`, and the share of the seeds that must lie before it. */
   rise: 40,
+  edgeCut: 0.28,
   usual: 0.7,
   /** How unlikely a topic is to fill an open pile. With few seeds, "all but one large cluster" would often win. */
   minority: 8,
@@ -196,7 +197,7 @@ function estimateSize(
   const costs = cuts.map((cut) => Math.log(EXTENT.cleanCut + cut));
   let [lowest, rise] = [Infinity, 0];
   const rises = costs.map((cost, size) => {
-    if (size >= usual) lowest = Math.min(lowest, cost);
+    if (size >= usual && cuts[size]! < EXTENT.edgeCut) lowest = Math.min(lowest, cost);
     rise = Math.max(rise, cost - lowest);
     return rise;
   });
