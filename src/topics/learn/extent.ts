@@ -10,7 +10,7 @@ import { spread } from "./graph.js";
  */
 export const EXTENT = {
   /** How much a seed speaks for itself, beside its region of the graph. */
-  ownShare: 0.3,
+  ownShare: 0.7,
   /** How much nearness in the latent space counts, beside the key words. */
   latent: 2,
   /** A topic's surroundings are this many times its size. */
@@ -19,9 +19,11 @@ export const EXTENT = {
   push: 0.3,
   halfPush: 5,
   /** Rounds of self-training, its ridge penalty, and how much the first scores count beside its own. */
-  rounds: 2,
+  rounds: 4,
   penalty: 3,
-  firstScores: 0.5,
+  firstScores: 0.25,
+  /** How much of a self-trained score comes from the neighbours in the graph. */
+  reach: 0.2,
   /** In a fit, a document that the user has answered for counts as this many. */
   emphasis: 10,
   /** The share of the documents deep within a topic that lack it all the same. */
@@ -34,7 +36,7 @@ export const EXTENT = {
   edgeCut: 0.28,
   usual: 0.7,
   /** How unlikely a topic is to fill an open pile. With few seeds, "all but one large cluster" would often win. */
-  minority: 8,
+  minority: 6,
 };
 const MOST_HELD_OUT = 30;
 const SIZES_TRIED = 60;
@@ -102,7 +104,7 @@ export function findExtent(corpus: Corpus, seeds: readonly number[], against: Re
       penalty: EXTENT.penalty,
       steps: 4,
     });
-    const fitted = standardised(spread(graph.averaging, features.times(weights), 0.5).values);
+    const fitted = standardised(spread(graph.averaging, features.times(weights), EXTENT.reach).values);
     ranks = ranksOf(fitted.map((score, document) => score + EXTENT.firstScores * first.scores[document]!));
     size = sizeOf(ranks, first.seedRanks, first.ranks);
   }
