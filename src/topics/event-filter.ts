@@ -2,7 +2,7 @@ import { isQuantity, type Phrase } from "../english/analysis.js";
 import type { Mention } from "./events.js";
 import { isClause } from "./frames.js";
 import { modelWord, ruleConfidence, type TopicModel, topicWeight } from "./model.js";
-import { headOf, parsePattern, roleOf } from "./pattern.js";
+import { element, headOf, parsePattern, printPattern, roleOf } from "./pattern.js";
 import type { Decision } from "./scorer.js";
 import { type Story, standsForName } from "./story.js";
 
@@ -22,6 +22,8 @@ const EMPTY_VERBS: ReadonlySet<string> = new Set(
   "be have hold own say tell think believe know remain include follow".split(" "),
 );
 
+/** With the headline. */
+const LEAD_SENTENCES = 3;
 const PERSONAL = /^(its?|he|she|his|her)$/i;
 
 /**
@@ -33,11 +35,14 @@ export class EventFilter {
   readonly #telling: ReadonlyMap<string, ReadonlySet<string>> | undefined;
   /** A noun that is also one of these, such as "bid", names an action. */
   readonly #verbs: ReadonlySet<string>;
+  /** The patterns of the rules that are likely enough. */
+  readonly #likely: ReadonlySet<string>;
 
   constructor(model: TopicModel) {
     const { topics, words, rules } = model;
     const elements = rules.flatMap(({ pattern }) => parsePattern(pattern));
     this.#model = model;
+    this.#likely = new Set(rules.filter((rule) => ruleConfidence(rule) >= LIKELY_RULE).map(({ pattern }) => pattern));
     this.#verbs = new Set(elements.filter((element) => roleOf(element) === "v").map(headOf));
     const tellingOf = (topic: number): Set<string> => {
       const ranked = words.toSorted((a, b) => topicWeight(b, topic) - topicWeight(a, topic));
@@ -63,12 +68,12 @@ export class EventFilter {
     const tells = (word: string): boolean => this.#telling?.get(rule.topic)?.has(modelWord(this.#model, word)) ?? true;
     // "Inc" and "Corp" weigh heavily in some topics, and yet name no event.
     const isTelling = ({ lemma, nameClass }: Phrase): boolean => nameClass === null && tells(lemma);
+    const isAction = (noun: string): boolean => ACTION_ENDING.test(noun) || this.#verbs.has(noun);
     if (!isClause(source)) {
-      const isAction =
-        ACTION_ENDING.test(verb) ||
-        this.#verbs.has(verb) ||
-        source.indirect.some(({ preposition }) => preposition === "by");
-      return isAction && isTelling(source.noun) && object !== null && (subject !== null || object.nameClass !== null);
+      const hasDoer = source.indirect.some(
+        (phrase) => phrase === subject && phrase.preposition === "by" && phrase.nameClass === "ORG",
+      );
+      return (isAction(verb) || hasDoer) && isTelling(source.noun) && subject !== null && object !== null;
     }
     // "agreed to a merger" and "rose to 40" report something; "agreed in principle" does not.
     // A date is enough beside a name, as in "Brenn resigned in May", but not in "the year ended in May".
@@ -77,12 +82,18 @@ export class EventFilter {
       phrase.nameClass === "DATE" ? isNamed : phrase.nameClass !== null || isTelling(phrase),
     );
     if ([subject, object, details[0]].filter(Boolean).length < 2 || EMPTY_VERBS.has(verb)) return false;
-    return tells(verb) || (this.#verbs.has(verb) && subject !== null && object !== null && isTelling(object));
+    if (tells(verb)) return true;
+    // "rejected the offer" and "raised its stake" are events, and "disclosed its stake" is not.
+    if (subject === null || object === null || !isTelling(object)) return false;
+    return (
+      this.#likely.has(printPattern([element("v", verb), element("o", object.lemma)])) ||
+      (this.#verbs.has(verb) && isAction(object.lemma))
+    );
   }
 }
 
 /** In a document that names people or companies, a row that names nobody is a lesser mention, or a misreading. */
-function saysWho({ subject, object, indirect, negated, token }: Mention, story: Story): boolean {
+function saysWho({ subject, object, indirect, negated, token, frame }: Mention, story: Story): boolean {
   const { tree } = story;
   const hasName = (phrase: Phrase | null): boolean => phrase !== null && story.hasName(phrase);
   const isVague = subject && tree.pos(subject.head) === "PRON" && !PERSONAL.test(subject.text);
@@ -90,6 +101,13 @@ function saysWho({ subject, object, indirect, negated, token }: Mention, story: 
   // "agreed to sell" is told by its second verb, and "bought more" names nothing.
   const leadsOn = tree.child(token, "xcomp") !== undefined;
   if (object ? /^(ADJ|ADV|DET)$/.test(tree.pos(object.head)) && !hasName(object) : leadsOn) return false;
+  // The subject of "a response to the proposal to buy" is only a guess, where that of "signed a deal to buy" is sure.
+  const noun = tree.relation(token) === "acl" ? tree.head(token) : null;
+  if (noun !== null && tree.is(noun, "nmod") && tree.child(noun, "nmod:poss") === undefined) return false;
+  // The lead tells the news. Later sentences mostly tell it again, or its background, and count only if they stand alone.
+  if (frame.sentence.start > (story.parse.sentences[LEAD_SENTENCES - 1]?.start ?? Infinity)) {
+    return hasName(subject) && [object, ...indirect].some(hasName) && (!negated || hasName(object));
+  }
   // "It did not disclose the terms."
   if (negated && !hasName(object)) return false;
   return [subject, object, ...indirect].some(hasName) || (subject !== null && standsForName(subject));

@@ -67,14 +67,15 @@ function withoutListRepeats(mentions: readonly Mention[]): Mention[] {
         ...same,
         subject: { ...same.subject, text: `${same.subject.text}, ${subject.text}` },
       };
-    } else if (!siblings.some((other) => isAside(object) && other.object?.nameClass !== object?.nameClass))
-      kept.push(mention);
+    } else if (!siblings.some((other) => isAside(object, other.object))) kept.push(mention);
   }
   return kept;
 }
 
-function isAside(phrase: Phrase | null): boolean {
-  return phrase?.nameClass === "LOC" || phrase?.nameClass === "NUM";
+function isAside(phrase: Phrase | null, earlier: Phrase | null): boolean {
+  if (!phrase || !earlier || (phrase.nameClass !== null && phrase.nameClass === earlier.nameClass)) return false;
+  const endsInPlace = / of \p{Lu}/u.test(earlier.text) && /^\p{Lu}\S*$/u.test(phrase.text);
+  return endsInPlace || phrase.nameClass === "LOC" || phrase.nameClass === "NUM";
 }
 
 /** In reading order. `frames` are all the document's. */

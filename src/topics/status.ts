@@ -12,7 +12,7 @@ const RUMOUR = words(
 );
 const POSSIBILITY = words(
   "may might could would can if whether unless possible possibly potential likely perhaps",
-  "consider explore study discuss talk option right",
+  "interested consider explore study discuss talk option right",
 );
 const PLAN = words(
   "will shall 'll plan planned intend intent intention propose proposed proposal pending set",

@@ -23,6 +23,8 @@ const OPENING = { dateline: 8, lead: 3 };
 
 /** How many subjects or people before a pronoun it may stand for. This keeps the work linear in a long document. */
 const REACH = 30;
+/** In "its unit, Tarnco Ltd, said", the name stands within this many words. */
+const APPOSITION_REACH = 7;
 
 /** What a whole document adds to one of its clauses: whom "it" stands for, and when it happened. */
 export class Story {
@@ -77,7 +79,8 @@ export class Story {
     const earlier = justBefore(this.#subjects, phrase).filter(
       ({ phrase: own }) => !isOther(own.text) && (isPronoun || this.#isName(own) || own.lemma === phrase.lemma),
     );
-    const near = earlier.findLast((subject) => subject.start >= start);
+    const inSentence = earlier.filter((subject) => subject.start >= start);
+    const near = inSentence.findLast((subject) => this.#isName(subject.phrase)) ?? inSentence.at(-1);
     const last = earlier.findLast(({ isMain, phrase: own }) => isMain || own.lemma === phrase.lemma);
     const isJustBefore = last && this.#sentenceAt(start - 1).start <= last.start;
     // "The group" is more often the investors of an earlier sentence than the company that the document is about.
@@ -117,9 +120,10 @@ export class Story {
 
   #noteSubject(token: number): void {
     const tree = this.tree;
-    const named = [token, ...tree.children(token).filter((child) => tree.is(child, "appos"))].find(
-      (own) => tree.pos(own) === "PROPN",
-    );
+    const named = [
+      token,
+      ...tree.children(token).filter((child) => tree.is(child, "appos") && child < token + APPOSITION_REACH),
+    ].find((own) => tree.pos(own) === "PROPN");
     const phrase = phraseAt(tree, named ?? token);
     const verb = tree.head(token) ?? token;
     const [start, isMain] = [phrase.start, tree.head(verb) === null];

@@ -18,6 +18,7 @@ const SENTENCES = {
   "Orvel never bought Tarnco.": ["Orvel | not buy | Tarnco"],
   "Karsk and Belmont supply valves.": ["Karsk | supply | valves", "Belmont | supply | valves"],
   "Both firms design chips.": ["Both firms | design | chips"],
+  "Orvel abandoned its plan to buy Tarnco.": ["Orvel | abandon | its plan", "its | not buy | Tarnco"],
   "Fresh spring vegetables.": [],
   "On Tuesday Belmont sold a mill.": ["Belmont | sell | a mill"],
   "In March Orvel Group bought Tarnco.": ["Orvel Group | buy | Tarnco"],

@@ -40,5 +40,5 @@ test.skipIf(!folder)("descriptions alone sort the example's stories", async () =
   await here.output(["topics", "learn", "stories.jsonl", "--meaning", ...described, "--jobs", "1", "-o", "m.json"]);
   const labels = fromJsonLines(await here.output("topics label stories.jsonl -m m.json --jobs 1 --to jsonl"));
   const wanted = stories.map(({ labels }) => labels.find((label: string) => label !== "appointments") ?? null);
-  expect(labels.filter(({ topic }, at) => topic === wanted[at]).length / stories.length).toBeGreaterThan(0.8);
+  expect(labels.filter(({ topic }, at) => topic === wanted[at]).length / stories.length).toBeGreaterThan(0.85);
 });

@@ -19,6 +19,8 @@ const NEGATIONS = new Set(["not", "n't", "never", "no", "neither", "nor", "witho
 const NEGATIVE_PRONOUNS = new Set(["nobody", "nothing", "none", "neither"]);
 /** After these, what follows did not happen: "refused to sell". */
 const DENYING_VERBS = new Set(["refuse", "fail", "decline", "deny", "neglect", "avoid", "unable"]);
+/** Nor did it in "abandoned its plan to sell". */
+const ABANDONING_VERBS = new Set(["abandon", "terminate", "cancel", "drop", "withdraw", "scrap", "end"]);
 /** In "promised Brenn to pay" it is the subject who pays; in "asked Brenn to pay", the object. */
 const SUBJECT_CONTROL_VERBS = new Set(["promise", "offer", "threaten", "vow"]);
 /** These have no passive, so "was born in May and died in June" changes voice. */
@@ -219,6 +221,7 @@ function inheritsNegation(tree: Tree, verb: number, stated: number | undefined, 
   const relation = tree.relation(verb);
   if (relation === "xcomp") return above.negated !== DENYING_VERBS.has(tree.lemma(head));
   // "has no plans to sell" denies it; "had no comment on whether it sold" leaves it open.
+  if (relation === "acl" && ABANDONING_VERBS.has(tree.lemma(tree.head(head) ?? head))) return !above.negated;
   if (relation === "acl") return above.negated && !tree.children(verb).some((child) => tree.word(child) === "whether");
   if (relation === "ccomp") return tree.lemma(head) === "deny" && !above.negated;
   if (relation !== "conj" || !above.negated || stated !== undefined || tree.child(verb, "aux") !== undefined)

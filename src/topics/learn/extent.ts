@@ -47,6 +47,8 @@ export interface Extent {
   readonly ranks: Int32Array;
   /** About how many documents have it. */
   readonly size: number;
+  /** The links that leave those, as a share of the links that would leave as many taken at random. */
+  readonly cut: number;
 }
 
 /** How much each document counts in a fit. What the user has said counts for more than what was guessed. */
@@ -108,7 +110,7 @@ export function findExtent(corpus: Corpus, seeds: readonly number[], against: Re
     ranks = ranksOf(fitted.map((score, document) => score + EXTENT.firstScores * first.scores[document]!));
     size = sizeOf(ranks, first.seedRanks, first.ranks);
   }
-  return { ranks, size };
+  return { ranks, size, cut: cutShares(graph.averaging, ranks)[Math.round(size)]! };
 }
 
 type Scorer = (seeds: readonly number[]) => Float32Array;

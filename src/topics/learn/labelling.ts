@@ -48,6 +48,8 @@ const FURTHER_REACH = 0.7;
 /** The share of the pile from which a topic is large, and how much EM may make it grow. */
 const LARGE_TOPIC = 0.08;
 const MOST_GROWTH = 1.5;
+/** EM reads only words, so it overrules ranks that had vectors too only where a topic stands this clearly apart. */
+const CLEAN_CUT = 0.13;
 /** In the logarithm of the rank, how far the doubt around a topic's edge reaches. */
 const EDGE_WIDTH = 0.7;
 const MOST_COMPONENTS = 30;
@@ -101,7 +103,9 @@ export function labelOpen(corpus: Corpus, seeds: Seeds): Labelling {
 
   // EM finds the edge of a large topic better than ranks do. A small one it would merge with its neighbours.
   const sizes = countEach(first);
-  const isLarge = extents.map((_, topic) => sizes.get(topic)! >= LARGE_TOPIC * length);
+  const isLarge = extents.map(
+    ({ cut }, topic) => sizes.get(topic)! >= LARGE_TOPIC * length && (!corpus.vectors || cut < CLEAN_CUT),
+  );
   const byClusters = isLarge.includes(true) ? labelByClusters(corpus, first, seeds) : first;
   const grown = countEach(byClusters);
   const isByEm = isLarge.map((large, topic) => large && grown.get(topic)! < MOST_GROWTH * sizes.get(topic)!);
