@@ -145,6 +145,7 @@ export async function servePage(session: Session, port: number | undefined): Pro
   const usual = USUAL_PORTS.first + (Number.parseInt(hashOf(resolve(session.folder.path)), 16) % USUAL_PORTS.count);
   const opened = await (port === undefined ? listen(usual).catch(() => listen(0)) : listen(port));
   session.folder.watch();
+  if (session.intake.progress) session.pictures.warmUp();
   void session.catchUp();
   return { address: `http://${LOOPBACK}:${opened}/${token}/`, once: `http://${LOOPBACK}:${opened}/${ticket}` };
 }

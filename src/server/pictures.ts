@@ -28,6 +28,11 @@ export class Pictures {
     return (await picture)!;
   }
 
+  /** Starts the thread and loads its libraries, while the first file is still being read. */
+  warmUp(): void {
+    this.#thread.run("loadDrawing", {}).catch(() => {});
+  }
+
   /** Draws a page that will probably be asked for soon. */
   prepare(document: PageDocument, place = 0): void {
     if (document.source && document.boxes?.sizes[place]) this.of(document, place, PICTURE_WIDTHS[0]).catch(() => {});

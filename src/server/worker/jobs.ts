@@ -68,6 +68,10 @@ export async function estimateQuality(input: QualityInput, context: JobContext):
   return (await import("./quality.js")).estimateQuality(input, context);
 }
 
+export async function loadDrawing(_: object): Promise<void> {
+  await import("../../formats/pages/picture.js");
+}
+
 export async function drawPage({ path, ...options }: RenderOptions & { readonly path: string }): Promise<Uint8Array> {
   const { renderPage } = await import("../../formats/pages/picture.js");
   return renderPage(await onFile(path, () => readFile(path)), path, options);
