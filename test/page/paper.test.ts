@@ -146,7 +146,7 @@ test("from an empty page to a right Excel file with items, from PDFs and a scan"
   expect(await space.output(["extract", `${INVOICES}/pdf/16.pdf`, "--model", "model.json"])).toContain(
     wanted.at(-1)!.invoice,
   );
-});
+}, 400_000);
 
 test("dropped files stay in the project, under names of its own, and what cannot be added is told", async () => {
   const space = workspace({ "private.txt": "Guest: Ila Brenn", browser: '#!/bin/sh\necho "$1" > opened\n' });

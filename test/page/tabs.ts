@@ -3,6 +3,7 @@ import type { Browser, BrowserContext, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchBrowser } from "../support/browser.js";
 
+/** While mending a test, shorten this, and name a folder in `PAGE_SCREENSHOTS` to see the tab as it failed. */
 const PATIENCE_MS = Number(process.env.PAGE_PATIENCE_MS ?? 90_000);
 
 /** `expect.poll`, with patience for a busy machine. */
