@@ -5,7 +5,7 @@ import { sum } from "../../numeric/arrays.js";
 import type { FieldModel } from "../model.js";
 import type { FieldProfile } from "./profile.js";
 
-/** The least chances at which cells pass without a look. About 19 in 20 of those that pass are then right. */
+/** The least chances at which cells pass without a look. Over nine in ten of those that pass are then right. */
 export interface PassMarks {
   readonly filled: number;
   /** If the rest of its row passes. */
@@ -84,7 +84,7 @@ function rateOf({ present, known }: FieldProfile): number {
 
 /** The same for a field whose values are chosen among candidates. */
 class ChoiceReliability implements Reliability {
-  readonly passes: PassMarks = { filled: 0.85, empty: 0.85 };
+  readonly passes: PassMarks = { filled: 0.9, empty: 0.92 };
 
   constructor(readonly profile: FieldProfile) {}
 
@@ -102,7 +102,7 @@ class ChoiceReliability implements Reliability {
 
 /** The same for a column of line items. An empty cell is as doubtful as the column is seldom empty. */
 class ColumnReliability implements Reliability {
-  readonly passes: PassMarks = { filled: 0.85, empty: 0.7 };
+  readonly passes: PassMarks = { filled: 0.9, empty: 0.8 };
 
   constructor(readonly profile: FieldProfile) {}
 

@@ -60,14 +60,15 @@ function parseBound(written: string, place: Place, unquote: Unquote): { limit: s
 function parseDemand(body: string, place: Place, unquote: Unquote, entriesOf: (written: string) => string[]): Demand {
   const after = (opening: string): string | undefined => new RegExp(`^${opening}\\s*(.+)`, "is").exec(body)?.[1];
   if (/^required$/i.test(body)) return { kind: "required" };
-  const choices = after("one of\\s");
+  const choices = after("one\\s+of\\s");
   const list = choices && /^<list:(.+)>$/.exec(choices)?.[1];
   if (choices) return list ? { kind: "in list", list: unquote(list) } : { kind: "one of", choices: entriesOf(choices) };
   const regex = after("matches\\s");
   if (regex) return { kind: "matches", regex: parseRegex(regex, place) };
   const equation = after("=");
   if (equation) return { kind: "equals", expression: parseExpression(equation, place, unquote) };
-  const [, from = after("at least\\s"), to = after("at most\\s")] = /^between\s+(.+?)\s+and\s+(.+)/i.exec(body) ?? [];
+  const [, from = after("at\\s+least\\s"), to = after("at\\s+most\\s")] =
+    /^between\s+(.+?)\s+and\s+(.+)/i.exec(body) ?? [];
   if (from ?? to) {
     const [least, most] = [from, to].map((bound) => (bound === undefined ? bound : parseBound(bound, place, unquote)));
     return { kind: "range", least, most };
