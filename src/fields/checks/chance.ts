@@ -102,7 +102,7 @@ class ChoiceReliability implements Reliability {
 
 /** The same for a column of line items. An empty cell is as doubtful as the column is seldom empty. */
 class ColumnReliability implements Reliability {
-  readonly passes: PassMarks = { filled: 0.9, empty: 0.8 };
+  readonly passes: PassMarks = { filled: 0.85, empty: 0.7 };
 
   constructor(readonly profile: FieldProfile) {}
 
