@@ -220,7 +220,7 @@ test("the queue goes through the doubtful cells, and the spot check ends in a se
   const [room] = (await rival.innerText()).match(/Oak 5|Ash 1/)!;
   await expectAccessible(page);
   await press(page, "1");
-  await page.getByText("Booking 79").waitFor();
+  await page.locator("#document", { hasText: "Booking 79" }).waitFor();
   await page.getByText("1 left").waitFor();
   await press(page, "t");
   await page.keyboard.type("Zed Logo\n");

@@ -78,7 +78,7 @@ test("a double click finishes one document, and removes one value", async () => 
   expect(records().map(({ id }) => id)).toEqual([0, 1, 2, 5].map((n) => `docs/${n}.txt`));
 
   await page.goto(`${project.server.address}#tag?document=0`);
-  await page.getByText("Booking 70").waitFor();
+  await page.locator("#document", { hasText: "Booking 70" }).waitFor();
   await dragOver(page, "Paid");
   await press(page, "1");
   await clickTwice(button(page, "Remove Ila Brenn"), () => saved(page));
@@ -162,7 +162,7 @@ test("an undo shows what it undid, or says that it cannot, and never reaches pas
   const page = await begin(3, "table");
   for (const row of [5, 6]) {
     await cellOf(page, row, 0).click();
-    await page.getByText(`Booking 7${row}`).waitFor();
+    await page.locator("#document", { hasText: `Booking 7${row}` }).waitFor();
     await dragOver(page, "Paid");
     await press(page, "a");
     await saved(page);
@@ -178,7 +178,7 @@ test("an undo shows what it undid, or says that it cannot, and never reaches pas
   expect(space.read(TAGS)).toBe(both);
   await press(page, "Control+z");
   await page.getByText("Undone: settle guest in 5.txt").waitFor();
-  await page.getByText("Booking 75").waitFor();
+  await page.locator("#document", { hasText: "Booking 75" }).waitFor();
   expect(await onDisk(page, "docs/5.txt")).toEqual([]);
   expect(await onDisk(page, "docs/6.txt")).toEqual(["room: Iris 3", "guest: Paid"]);
 });
@@ -199,7 +199,7 @@ test("settling a cell of a rule's column changes that cell alone, for the comman
 
   await page.goto(`${project.server.address}#tag?document=5`);
   await page.getByText("3 finished").waitFor();
-  await page.getByText("Booking 75").waitFor();
+  await page.locator("#document", { hasText: "Booking 75" }).waitFor();
   await turnWith(page, "Enter");
   await page.getByText("4 finished").waitFor();
   expect(await onDisk(page, "docs/5.txt")).toEqual(["guest: Ada Quill", "room: Moss 6"]);
