@@ -89,4 +89,9 @@ export function guardButtons(): void {
   addEventListener("mousedown", press, true);
   for (const name of ["mouseup", "click", "dblclick"] as const) addEventListener(name, swallow, true);
   addEventListener("keydown", type, true);
+  // Text that is pasted or dictated between two clicks comes without keys.
+  const paste = (): void => {
+    last = undefined;
+  };
+  addEventListener("input", paste, true);
 }

@@ -51,7 +51,7 @@ test("a spreadsheet's column may hold parts of runs, but a slip or a column of m
   expect(stdout).toContain("id,year,month,who");
   expect(stdout.trim().split(/\r?\n/).at(-1)).toBe("docs/d.txt,2027,05,Una Drell");
   expect(stderr).toContain('"Ila Bren" is only a part of a word or number in docs/a.txt');
-  expect(stderr).toContain('"yes" is not in docs/c.txt');
+  expect(stderr).toContain(`The column "seen" can't be learned`);
 });
 
 test("a tag that slipped is learned as its whole word, with a warning", async () => {

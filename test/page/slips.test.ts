@@ -309,7 +309,9 @@ test("a seeded walk of clicks, double clicks and keys in two tabs leaves the fil
   }
 
   const versions = new Set<string>();
-  for (let step = 1; step <= Number(process.env.WALK_STEPS ?? 120); step++) {
+  // What a step does depends on whether proposals have come by then, so the walk goes on until it has changed enough.
+  const steps = Number(process.env.WALK_STEPS ?? 120);
+  for (let step = 1; step <= (versions.size > 5 ? steps : 5 * steps); step++) {
     const [page, kind, place, key] = [any(tabs), random(), random(), any(keys)];
     if (kind < 0.6) await press(page, key);
     else {

@@ -94,7 +94,7 @@ describe.concurrent("the queue", () => {
     const noSetup = null as never;
     const results = runTask("extract", noSetup, [home.path("one.txt")], { queue: server.address });
     await expect(results.next()).rejects.toThrow(/Batch 1 failed on every try \(TypeError/);
-    expect(worker.stderr.match(/Batch 1 failed/g)).toHaveLength(3);
+    await expect.poll(() => worker.stderr.match(/Batch 1 failed/g), { timeout: 30_000 }).toHaveLength(3);
     expect(await contents(server)).not.toMatch(/QX-|TypeError/);
   });
 

@@ -20,7 +20,7 @@ function meaningsIn(cell: string, type: FieldType): unknown[] {
   return cell.split(VALUE_SEPARATOR.trim()).flatMap((value) => [...readValue(value, type).values()]);
 }
 
-/** Whether a column has one of our names, and most of its cells say nothing that the documents or its neighbour don't. */
+/** Whether a column has one of our names, and either repeats its neighbour or mostly holds what the documents don't. */
 export function isAddedColumn(columns: readonly string[], index: number, located: readonly LocatedRows[]): boolean {
   const name = columns[index]!.replace(/_2$/, "");
   const type = typeOfColumn(columns, index);
@@ -30,18 +30,20 @@ export function isAddedColumn(columns: readonly string[], index: number, located
   const repeats = (cell: LocatedCell, beside: LocatedCell): boolean =>
     meaningsIn(cell.value, type!).some((meaning) => meaningsIn(beside.value, type!).includes(meaning)) ||
     cell.places.some(([place]) => beside.places.some(([other]) => overlap(place!, other!)));
-  const isAdded = located.flatMap(({ document: { pages, firstPage = 1 }, rows }) =>
+  const verdicts = located.flatMap(({ document: { pages, firstPage = 1 }, rows }) =>
     rows.flatMap((cells) =>
       cells
         .filter(({ column }) => column === index)
         .map((cell) => {
-          if (name === "page") return Number(cell.value) - firstPage in (pages ?? []);
           const beside = type ? cells.filter(({ column }) => column === index - 1) : [];
-          return cell.places.length === 0 || beside.some((other) => repeats(cell, other));
+          const isAdded = name === "page" ? Number(cell.value) - firstPage in (pages ?? []) : cell.places.length === 0;
+          return { isAdded, isRepeat: beside.some((other) => repeats(cell, other)) };
         }),
     ),
   );
-  return 2 * isAdded.filter(Boolean).length >= isAdded.length;
+  // The user may have corrected most of a typed column, so one cell that repeats its neighbour is enough.
+  if (verdicts.some(({ isRepeat }) => isRepeat)) return true;
+  return 2 * verdicts.filter(({ isAdded }) => isAdded).length >= verdicts.length;
 }
 
 /** Someone who corrects a number is apt to do so in the typed column. Which of two cells was changed can't be told. */

@@ -99,11 +99,11 @@ function copyOf(
   );
 }
 
-/** The fields whose values all get one and the same mark. */
+/** The fields whose values all get one and the same mark, with that mark. */
 function sharedBy(
   examples: readonly TaggedDocument[],
   markOf: (tokens: Tokens, span: Span, example: TaggedDocument) => string | undefined,
-): Set<string> {
+): Map<string, string> {
   const shared = new Map<string, string | undefined>();
   for (const example of examples) {
     const tokens = tokenise(example.text);
@@ -112,20 +112,34 @@ function sharedBy(
       shared.set(span.label, shared.has(span.label) && shared.get(span.label) !== own ? undefined : own);
     }
   }
-  return new Set([...shared.keys()].filter((field) => shared.get(field) !== undefined));
+  return new Map([...shared].flatMap(([field, mark]) => (mark === undefined ? [] : [[field, mark]])));
 }
 
-/** The values of the fields that are set in fixed text: always after one token, or always before one. */
-export function anchoredValues(examples: readonly TaggedDocument[]): Map<string, string[]> {
-  const anchored = [0, 1].flatMap((side) => [
-    ...sharedBy(examples, (tokens, span, { spans }) => {
+/** For each field that is set in fixed text, the token that it always follows and the one that it always precedes. */
+function anchorsOf(examples: readonly TaggedDocument[]): Map<string, string> {
+  const [before, after] = [0, 1].map((side) =>
+    sharedBy(examples, (tokens, span, { spans }) => {
       const token = tokens.covering(span)[side]! - 1 + side;
       if (token < 0 || token >= tokens.count) return undefined;
       return spans.some((other) => overlap(other, tokens.stretch(token, token + 1)))
         ? undefined
         : fold(tokens.word(token));
     }),
-  ]);
+  );
+  const fields = [...before!.keys(), ...after!.keys()];
+  return new Map(fields.map((field) => [field, `${before!.get(field) ?? ""} ${after!.get(field) ?? ""}`]));
+}
+
+/** Whether fixed text sets every field apart. A word that several follow sets none apart, unless it is a caption's mark. */
+export function areKnownByPlace(examples: readonly TaggedDocument[], fields: readonly string[]): boolean {
+  const anchors = [...anchorsOf(examples).values()];
+  const words = anchors.filter((anchor) => /^\p{L}/u.test(anchor));
+  return anchors.length === fields.length && new Set(words).size === words.length;
+}
+
+/** The values of the fields that are set in fixed text. */
+function anchoredValues(examples: readonly TaggedDocument[]): Map<string, string[]> {
+  const anchored = [...anchorsOf(examples).keys()];
   const valuesOfField = (field: string): string[] =>
     examples.flatMap(({ text, spans }) =>
       spans.filter(({ label }) => label === field).map(({ start, end }) => text.slice(start, end)),
@@ -171,7 +185,7 @@ function captionOf(tokens: Tokens, value: Span, { text, spans }: TaggedDocument)
 
 /** Makes negative examples, with made-up captions. Without them, any line of the same form would have a value. */
 class Negatives {
-  readonly captioned: ReadonlySet<string>;
+  readonly captioned: ReadonlyMap<string, string>;
 
   constructor(
     examples: readonly TaggedDocument[],

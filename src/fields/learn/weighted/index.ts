@@ -7,7 +7,7 @@ import { tokenise } from "../../../text/tokens.js";
 import type { WeightedModel } from "../../model.js";
 import type { HeldOutFold, LearnOptions, ModelOutline, TrainingSet } from "../learner.js";
 import { sharedWords } from "../training-set.js";
-import { anchoredValues, augment } from "./augmentation.js";
+import { areKnownByPlace, augment } from "./augmentation.js";
 import { calibrate, type Fold, fitFolds } from "./calibration.js";
 import { Progress, type TrainingContext } from "./context.js";
 import { distil } from "./distil.js";
@@ -79,7 +79,7 @@ function chooseFeatures(set: TrainingSet, options: LearnOptions, uses: Ablations
     outline.fields.length <= SETTINGS.fixedVectors.mostFields &&
     copies.flat().length === 0 &&
     // Where every field is known by its place, what its words mean would only draw values from other places.
-    anchoredValues(set.examples).size < outline.fields.length &&
+    !areKnownByPlace(set.examples, outline.fields) &&
     suitsFixedVectors(set.examples, sources);
   const fixed = hasFixed ? { source: options.knowledge!.fixedVectors!(), fields: outline.fields } : undefined;
   const space = new FeatureSpace(chooseTemplates(set.examples, copies.flat(), sources, uses), sources, fixed?.source);
