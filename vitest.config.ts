@@ -8,8 +8,8 @@ export default defineConfig({
     reporters: ["default", "./test/support/count-reporter.ts"],
     // Tests must neither fill the user's cache nor pass by what is in it. Those of the cache give it a folder of their own.
     env: { GLEANERY_OCR_CACHE_MB: "0" },
-    // Tests mostly wait for a command or a browser, so there is one more worker than cores.
-    maxWorkers: availableParallelism() + 1,
+    // Tests mostly wait for a command or a browser, so no core is kept free.
+    maxWorkers: availableParallelism(),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

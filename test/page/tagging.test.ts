@@ -49,6 +49,8 @@ test("a second number moves a tag to that field, unless its words are selected a
   await page.getByRole("button", { name: "Change town" }).click();
   await page.getByRole("dialog").getByLabel("Name").fill("city");
   await press(page, "Enter");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await eventually(() => onDisk().then((tags) => tags.toSorted())).toEqual(["city: Elsby", "team: Elsby"]);
   await page.getByRole("button", { name: "Change team" }).click();
   await page.getByRole("button", { name: "Remove the field" }).click();
   await eventually(() => marks(page)).toEqual(["city: Elsby"]);
